@@ -1,0 +1,79 @@
+"""What a source hands to the importer. Nothing here is redacted yet."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class Origin(StrEnum):
+    """Who produced a message's words. `RECALLED` text came out of memory, so it is never evidence."""
+
+    PERSON = "person"
+    ASSISTANT = "assistant"
+    AGENT = "agent"
+    RECALLED = "recalled"
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """An author or member. `key` is the identity within the source; names change and repeat."""
+
+    key: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    bot: bool = False
+    deactivated: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Channel:
+    """A place where people talk. `source` names the workspace, never a file."""
+
+    source: str
+    key: str
+    name: str
+    private: bool = False
+    members: tuple[Person, ...] = ()
+
+
+@dataclass(slots=True)
+class Message:
+    """What one author said at one time.
+
+    `thread` is a key that a conversation's messages share, or the `source_id` of its root.
+    Times carry a zone, unless the source gave none: those are read in the group's time zone.
+    """
+
+    channel: Channel
+    text: str
+    source_id: str | None = None
+    author: Person | None = None
+    at: datetime | None = None
+    thread: str | None = None
+    origin: Origin = Origin.PERSON
+    edited_at: datetime | None = None
+    url: str | None = None
+    reactions: int = 0
+    files: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """The source says that a message was deleted there."""
+
+    channel: Channel
+    source_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A record that is not a message, or is a damaged one.
+
+    `problem` is set for damage: one sentence that names the file or line, and quotes no message text.
+    """
+
+    reason: str
+    problem: str | None = None
+
+
+Record = Message | Deletion | Skipped
