@@ -1,0 +1,47 @@
+"""Configuration: passed to `Memory`, or read from the environment under each field's name in capitals."""
+
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from reverie.errors import InputError
+
+DEFAULT_GROUP = "default"
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+
+def default_database() -> Path:
+    return user_data_path("reverie", appauthor=False) / "reverie.db"
+
+
+class Settings(BaseSettings):
+    """Which models Reverie uses. With the defaults, nothing leaves the machine but one model download."""
+
+    model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True)
+
+    embedding_model: str = DEFAULT_ENCODER
+    embedding_base_url: str | None = None
+    embedding_api_key: SecretStr | None = None
+    embedding_dimensions: PositiveInt | None = None
+
+    chat_base_url: str | None = None
+    chat_model: str | None = None
+    chat_api_key: SecretStr | None = None
+    chat_reasoning_tokens: NonNegativeInt = 0
+    chat_timeout: PositiveFloat = 120
+    chat_concurrency: int = Field(default=4, ge=1, le=64)
+    chat_calls_per_sleep: NonNegativeInt = 500
+
+    crustdata_api_key: SecretStr | None = None
+    crustdata_base_url: str = "https://api.crustdata.com"
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0]).upper()
+            raise InputError(f"The setting {name} is not valid ({fault['msg']}): change or unset it.") from None
