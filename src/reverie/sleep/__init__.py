@@ -1,0 +1,1 @@
+"""Sleep: turns episodes into assertions, and finds which entities they speak of."""
