@@ -1,0 +1,202 @@
+"""One read-only view of a file, a gzip file, a folder or a zip archive. Nothing is extracted to disk."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NoReturn
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from reverie.errors import InputError, LimitError
+from reverie.sources import limits
+from reverie.sources.reader import DamageError
+
+_CHUNK = 256 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_ZIP_ENCRYPTED = 0x1
+_ZIP_UTF8_NAME = 0x800
+_READ_ERRORS = (OSError, EOFError, zlib.error, BadZipFile, UnicodeDecodeError, NotImplementedError)
+
+# Some content, and how much of the file's `size` has been used up by its end.
+_Chunks = Iterator[tuple[bytes, int]]
+
+
+@dataclass(slots=True, eq=False)
+class File:
+    """A file of an export. `parts` is its path there, and `label` names it in messages."""
+
+    parts: tuple[str, ...]
+    label: str
+    size: int
+    _open: Callable[[], _Chunks]
+    _on_read: Callable[[int], None]
+
+    def head(self) -> bytes:
+        """Enough of the start to recognise a format by."""
+        return next(self._chunks(), b"")
+
+    def read(self) -> bytes:
+        if self.size > limits.LARGEST_DOCUMENT:
+            raise _too_large(self.label, limits.LARGEST_DOCUMENT)
+        content = bytearray()
+        for chunk in self._chunks():
+            content += chunk
+            if len(content) > limits.LARGEST_DOCUMENT:
+                raise _too_large(self.label, limits.LARGEST_DOCUMENT)
+        return bytes(content)
+
+    def lines(self) -> Iterator[bytes]:
+        unfinished = b""
+        for chunk in self._chunks():
+            lines = (unfinished + chunk).split(b"\n")
+            if len(lines[0]) > limits.LONGEST_LINE:
+                raise _too_large(f"A line of {self.label}", limits.LONGEST_LINE)
+            unfinished = lines.pop()
+            yield from lines
+        yield unfinished
+
+    def _chunks(self) -> Iterator[bytes]:
+        reported = 0
+        try:
+            for chunk, position in self._open():
+                self._on_read(position - reported)
+                reported = position
+                yield chunk
+        except _READ_ERRORS as error:
+            raise DamageError(_unreadable(error)) from error
+
+
+class Files:
+    """The files at `path`, in order of name, without hidden ones."""
+
+    def __init__(self, path: Path, resources: ExitStack) -> None:
+        self.path = path
+        self.bytes_read = 0
+        found = self._in_folder() if path.is_dir() else self._in_file(resources)
+        self.all = sorted(islice(found, limits.MOST_FILES + 1), key=lambda file: file.parts)
+        if len(self.all) > limits.MOST_FILES:
+            raise LimitError(f"{path} holds more than {limits.MOST_FILES:,} files: import it in parts.")
+        if sum(file.size for file in self.all) > limits.LARGEST_EXPORT:
+            raise _too_large(str(path), limits.LARGEST_EXPORT)
+
+    def _in_folder(self) -> Iterator[File]:
+        for folder, subfolders, names in os.walk(self.path, onerror=_raise):
+            subfolders[:] = [name for name in subfolders if not _is_hidden(name)]
+            for name in names:
+                path = Path(folder, name)
+                if not _is_hidden(name) and path.is_file():
+                    parts = tuple(map(_printable, path.relative_to(self.path).parts))
+                    yield self._member(parts, path.stat().st_size, partial(_plain_chunks, path))
+
+    def _in_file(self, resources: ExitStack) -> Iterator[File]:
+        path = self.path
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError(f"{path} is a pipe or a device: save its content to a file and import that.")
+        with path.open("rb") as stream:
+            magic = stream.read(4)
+        if magic.startswith(_ZIP_MAGIC):
+            yield from self._in_zip(resources.enter_context(ZipFile(path)), size)
+        else:
+            chunks = partial(_gzip_chunks if magic.startswith(_GZIP_MAGIC) else _plain_chunks, path)
+            yield File((_printable(path.name),), _printable(str(path)), size, chunks, self._count)
+
+    def _in_zip(self, archive: ZipFile, packed: int) -> Iterator[File]:
+        # zipfile never returns more than an entry's declared size, so the declarations can be trusted.
+        _check_expansion(self.path, packed, sum(entry.file_size for entry in archive.infolist()))
+        for entry in archive.infolist():
+            parts = tuple(part for part in _zip_name(entry).split("/") if part != ".")
+            if not parts or not parts[-1] or any(map(_is_hidden, parts)):
+                continue
+            if entry.flag_bits & _ZIP_ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise InputError(
+                    f"{self.path} is encrypted or does not use Deflate: unpack it and import the folder."
+                )
+            yield self._member(parts, entry.file_size, partial(_zip_chunks, archive, entry))
+
+    def _member(self, parts: tuple[str, ...], size: int, chunks: Callable[[], _Chunks]) -> File:
+        return File(parts, "/".join((_printable(str(self.path)), *parts)), size, chunks, self._count)
+
+    def _count(self, size: int) -> None:
+        self.bytes_read += size
+
+
+@contextmanager
+def open_files(path: Path) -> Iterator[Files]:
+    with ExitStack() as resources:
+        try:
+            files = Files(path, resources)
+        except FileNotFoundError as error:
+            raise InputError(f"{path} does not exist: check the path.") from error
+        except _READ_ERRORS as error:
+            raise InputError(f"{getattr(error, 'filename', None) or path} {_unreadable(error)}.") from error
+        yield files
+
+
+def _plain_chunks(path: Path) -> _Chunks:
+    with path.open("rb") as stream:
+        while chunk := stream.read(_CHUNK):
+            yield chunk, stream.tell()
+
+
+def _zip_chunks(archive: ZipFile, entry: ZipInfo) -> _Chunks:
+    with archive.open(entry) as stream:
+        while chunk := stream.read(_CHUNK):
+            yield chunk, stream.tell()
+
+
+def _gzip_chunks(path: Path) -> _Chunks:
+    with path.open("rb") as packed, gzip.GzipFile(fileobj=packed) as stream:
+        # read1 hands over all that precedes a cut-off end, which read would discard.
+        while chunk := stream.read1(_CHUNK):
+            _check_expansion(path, packed.tell(), stream.tell())
+            yield chunk, packed.tell()
+
+
+def _check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > limits.LARGEST_EXPORT:
+        raise _too_large(f"The content of {path}", limits.LARGEST_EXPORT)
+    if unpacked > max(limits.EXPANSION_ALLOWANCE, packed * limits.GREATEST_EXPANSION):
+        raise LimitError(
+            f"{path} expands to more than {limits.GREATEST_EXPANSION} times its size: "
+            "if you trust it, unpack it and import the result."
+        )
+
+
+def _zip_name(entry: ZipInfo) -> str:
+    name = entry.filename.replace("\\", "/")
+    if entry.flag_bits & _ZIP_UTF8_NAME:
+        return name
+    try:
+        return name.encode("cp437").decode()  # Slack writes UTF-8 names without saying so
+    except UnicodeError:
+        return name
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _printable(name: str) -> str:
+    """A name that is not valid in the file system's encoding holds lone surrogates."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _too_large(what: str, limit: int) -> LimitError:
+    return LimitError(f"{what} is larger than the limit of {limit // limits.MIB:,} MiB: split it into parts.")
+
+
+def _unreadable(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot be read ({error.strerror}): check the path and its permissions"
+    return "is cut short or corrupt: download or export it again"
+
+
+def _raise(error: OSError) -> NoReturn:
+    raise error

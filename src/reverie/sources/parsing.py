@@ -1,0 +1,89 @@
+"""Bytes to JSON values, and JSON values to checked records."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from reverie.errors import LimitError
+from reverie.sources import limits
+from reverie.sources.reader import DamageError
+
+# Escaped backslashes and whole surrogate pairs are matched so that the search never starts inside one.
+_ESCAPE = re.compile(
+    r"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<lone>ud[89a-f][0-9a-f]{2})|(?P<nul>u0000))",
+    re.IGNORECASE,
+)
+_DECODER = json.JSONDecoder()
+
+
+class Shape(BaseModel):
+    """The fields that are read from a JSON object. Others are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+ShapeT = TypeVar("ShapeT", bound=Shape)
+
+
+def parse_json(content: bytes, label: str) -> Any:
+    """The value in `content`, whose strings hold no NUL and no lone surrogate."""
+    try:
+        text = content.decode().removeprefix("\N{BYTE ORDER MARK}")
+        value = _DECODER.decode(_ESCAPE.sub(_storable, text) if "\\u" in text else text)
+    except UnicodeDecodeError as error:
+        raise DamageError("is not UTF-8 text: save the file as UTF-8") from error
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        place = f" in line {error.lineno}" if error.lineno > 1 else ""
+        raise DamageError(f"is not valid JSON ({cause}{place}): correct it or export it again") from error
+    except ValueError as error:
+        raise DamageError("holds a number with too many digits: put it in quotes") from error
+    except RecursionError as error:
+        raise _too_deep(label) from error
+    could_be_too_deep = len(text) > 2 * limits.DEEPEST_NESTING  # a level takes two brackets
+    if could_be_too_deep and _is_too_deep(value):
+        raise _too_deep(label)
+    return value
+
+
+def checked(shape: type[ShapeT], value: object) -> ShapeT:
+    """`value` as a `shape`. The error names the field at fault and never its value, which is unredacted."""
+    if not isinstance(value, dict):
+        raise DamageError("is not a JSON object: correct it or remove it")
+    try:
+        return shape.model_validate(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "missing":
+            raise DamageError(f'has no "{field}": add that field') from None
+        expectation = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        raise DamageError(f'has an unusable "{field}": it {expectation}') from None
+
+
+def _storable(escape: re.Match[str]) -> str:
+    if escape["lone"]:
+        return "\N{REPLACEMENT CHARACTER}"
+    return "" if escape["nul"] else escape[0]
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limits.DEEPEST_NESTING):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, (dict, list))
+        ]
+        if not level:
+            return False
+    return True
+
+
+def _too_deep(label: str) -> LimitError:
+    return LimitError(
+        f"{label} nests JSON more than {limits.DEEPEST_NESTING} levels deep: remove the record that does."
+    )
