@@ -13,8 +13,8 @@ _NAMED = re.compile(
     (?: ["'*`]{0,2}+\]? (?: (?P<tight>=) | \ {0,8}+(?:=>|:=|[:=：])\*{0,2}\ {0,8}+ )
       | (?P<prose> (?:\ (?:for|to|of|on)(?:\ [\w.@'-]{1,40}+){1,4}?)? \ (?:is|was)(?:\ now|\ still)?:?\ | [는은]\ )
       | (?P<loose> \ (?:to\ )? ) )
-    (?= (?P<quote>["'`“‘]) (?P<quoted>[^\n"'`”’]{1,256}+) ["'`”’]
-      | ["'`]? (?P<bare>[^\s"'`\u3000-\ud7a3\uff00-\uffef]{1,2048}+) )""",
+    (?: (?P<quote>["'`“‘]) (?P<quoted>[^\n"'`”’]{1,256}+) ["'`”’]
+      | ["'`]? (?P<bare> (?: (?![&;,]\w{1,40}+[=:]) [^\s"'`\u3000-\ud7a3\uff00-\uffef] )++ ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _AUTHORIZATION = re.compile(
@@ -24,12 +24,11 @@ _AUTHORIZATION = re.compile(
       | (?P<command>\bcurl\ [^\n]{0,200}?(?:-u|--user)\ ["']?[^\s:]{1,64}+:) (?P<password>[^\s"'$<\[][^\s"']*+)""",
     re.ASCII | re.VERBOSE,
 )
-_NEXT_PARAMETER = re.compile(r"[&;,][\w ]{1,40}[=:]")
 _CLOSING_PUNCTUATION = ".,;:?)}…"
 _REFERENCE = re.compile(
     r"""[$%]\(?[A-Z_]+\b.* | \$[a-z_]+ | \$\{.* | [<{\[(/~=].* | \W+ | x+ | \w+://.*  # a variable, a blank, a path
       | [A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$][A-Za-z_$]*\d?)+                   # request.body.password
-      | [A-Za-z_$][\w$.]*[(\[<](?:[\w$.]*[)\]>].*|[a-z_.]*)                         # read_password(
+      | @?[A-Za-z_$][A-Za-z_$.>-]{2,}+(?:[(\[](?![^\])]*[!@\#%^]).*|<\w+>.*)       # read_password(path)
       | (?i:[a-z_ -]*(?:password|passwd|pwd|secret|token|key)(?:[_ -]?here)?)       # YOUR_API_KEY
       | (?i:none|null|nil|true|false|undefined|string|str|text|yes|no)""",
     re.VERBOSE,
@@ -39,34 +38,38 @@ _CLAUSE_END = re.compile(r"[.,;!]?[ \t]*(?:[\r\n]|\Z)|[.,;] ")
 _DESCRIPTION = re.compile(
     r"""\w+(?:ed|ing|ly|[ai]ble|ive|less|ful|ous|ent|ant|tion) | \w{1,4} | .*[/'’-].*
       | (?:in|un)?(?:correct|valid|secure|safe|known|set) | wrong | right | blank | empty | short | strong | there
-      | stale | reset | broken | hidden | shown | given | taken | random | simple | plain | clear | public | private
+      | stale | reset | setup | broken | hidden | shown | given | taken | random | simple | plain | clear | public | private
       | optional | mandatory | necessary | default | below | above | again | still | already | though | first | ready
-      | sorry | thanks | please | about | where | which | what\w* | enough | better | other | error | number""",
+      | sorry | thanks | please | about | where | which | what\w* | enough | better | error | number""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
+_REREAD = 64  # of a harmless value, since it may name the real one; all of it would take quadratic time
 
 
 def hide_passwords(text: str, hide: Hide) -> str:
     if not _CUE.search(text.lower()):
         return text
-    pieces, position = [], 0
-    for match in _NAMED.finditer(text):
+
+    def replace_credential(match: re.Match[str]) -> str:
+        return (match["lead"] or match["command"]) + hide("secret", match["value"] or match["password"])
+
+    return _hide_named(_AUTHORIZATION.sub(replace_credential, text), hide)
+
+
+def _hide_named(text: str, hide: Hide) -> str:
+    pieces: list[str] = []
+    copied = position = 0
+    while match := _NAMED.search(text, position):
+        value = match["quoted"] or match["bare"].rstrip(_CLOSING_PUNCTUATION)
         start = match.start("quoted" if match["quote"] else "bare")
-        if start >= position and _is_secret(value := _value(match), match):
-            pieces += [text[position:start], hide("secret", value)]
-            position = start + len(value)
-    return _AUTHORIZATION.sub(
-        lambda match: (match["lead"] or match["command"]) + hide("secret", match["value"] or match["password"]),
-        "".join([*pieces, text[position:]]),
-    )
-
-
-def _value(match: re.Match[str]) -> str:
-    if match["quote"]:
-        return match["quoted"]
-    return _NEXT_PARAMETER.split(match["bare"], maxsplit=1)[0].rstrip(_CLOSING_PUNCTUATION)
+        if _is_secret(value, match):
+            pieces += [text[copied:start], hide("secret", value)]
+            copied = position = start + len(value)
+        else:
+            position = max(start, match.end() - _REREAD)
+    return "".join([*pieces, text[copied:]])
 
 
 def _is_secret(value: str, match: re.Match[str]) -> bool:

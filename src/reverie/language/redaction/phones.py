@@ -10,7 +10,7 @@ _GAP = rf"(?:{_SPACE}|{_DASH}|\.)"
 _NEXT_DIGIT = rf"(?:\)?(?:{_SPACE}{_DASH}{_SPACE}|{_GAP})?\(?\d)"
 _CUE = re.compile(r"[0-9](?:[ \u00a0\u202f\u2010-\u2013().-]{0,3}+[0-9]){6}")
 _NUMBER = re.compile(
-    rf"""(?=[\d(+]) (?<![A-Za-z0-9/\#$€£@+]) (?<!\w[._-]) (?<!\d[,:])
+    rf"""(?=[\d(+]) (?<![A-Za-z0-9\#$€£@+]) (?<![A-Za-z]/) (?<!\w[._-]) (?<!\d[,:])
     (?: (?P<international> \(?\+[1-9]{_NEXT_DIGIT}{{6,15}} )
       | (?P<national>
             (?:1{_GAP}?)? \([2-9]\d\d\){_GAP}?\d{{3}}{_GAP}?\d{{4}}           # (415) 555-0132
