@@ -1,0 +1,117 @@
+"""Asks any OpenAI-compatible chat server for a reply in a given shape."""
+
+import json
+import threading
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from reverie.errors import ModelError
+from reverie.models.chat_reply import Completion
+from reverie.models.endpoint import Endpoint, RejectedRequestError
+from reverie.settings import Settings
+
+Shape = TypeVar("Shape", bound=BaseModel)
+Messages = list[dict[str, str]]
+
+# No server takes all of these. One that a server rejects by name is left out, least useful first.
+_NEGOTIABLE = ("chat_template_kwargs", "reasoning_effort", "temperature", "max_tokens", "response_format")
+_THINKING_OFF = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+_REMINDER = "That does not fit the schema. Reply again, with the JSON object alone."
+
+
+class ChatModel:
+    """One model on one server. Threads may share it; at most CHAT_CONCURRENCY of them ask at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        if not settings.chat_base_url or not settings.chat_model:
+            raise ModelError("No chat model is configured: set both CHAT_BASE_URL and CHAT_MODEL.")
+        self.name = settings.chat_model
+        self._endpoint = Endpoint(
+            "CHAT", settings.chat_base_url, settings.chat_api_key, settings.chat_timeout
+        )
+        self._reasoning_tokens = settings.chat_reasoning_tokens
+        self._slots = threading.BoundedSemaphore(settings.chat_concurrency)
+        self._rejected: frozenset[str] = frozenset()
+        self._hands_off = False
+
+    def ask(self, instructions: str, content: str, shape: type[Shape], max_tokens: int) -> Shape:
+        """The model's answer about `content`. Reasoning has its own allowance beyond `max_tokens`."""
+        from openai import pydantic_function_tool
+
+        schema = pydantic_function_tool(shape)["function"]["parameters"]  # in the form strict mode wants
+        # Some servers accept a schema and ignore it, so the prompt states it too.
+        form = f"Reply with one JSON object that fits this schema, and nothing else:\n{json.dumps(schema)}"
+        messages = [
+            {"role": "system", "content": f"{instructions}\n\n{form}"},
+            {"role": "user", "content": content},
+        ]
+        cap = max_tokens + self._reasoning_tokens
+        for _ in range(2):
+            text = self._complete(messages, schema, cap)
+            if (answer := _parse(text, shape)) is not None:
+                return answer
+            messages += [{"role": "assistant", "content": text}, {"role": "user", "content": _REMINDER}]
+        raise ModelError(
+            f"The chat model {self.name} twice replied in the wrong shape: "
+            "choose a more capable CHAT_MODEL or a server that enforces JSON schemas."
+        )
+
+    def _complete(self, messages: Messages, schema: dict[str, object], cap: int) -> str:
+        with self._slots:
+            self._refuse_handoff()
+            completion = self._negotiate(messages, schema, cap)
+            if completion.cloud_handoff:
+                self._hands_off = True
+            self._refuse_handoff()
+        return completion.answer(self.name, cap, sum(len(message["content"]) for message in messages))
+
+    def _refuse_handoff(self) -> None:
+        """A request cannot turn the handoff off, so after the first one nothing more is sent."""
+        if self._hands_off:
+            raise ModelError(
+                "The chat server passed a request on to a cloud service, so nothing more is sent to it: "
+                "restart it with --no-cloud-handoff --no-cloud-tele."
+            )
+
+    def _negotiate(self, messages: Messages, schema: dict[str, object], cap: int) -> Completion:
+        rejected = self._rejected
+        while True:
+            body = self._body(messages, schema, cap, rejected)
+            try:
+                completion = self._endpoint.post("/chat/completions", body, Completion)
+            except RejectedRequestError as error:
+                culprit = next((name for name in _NEGOTIABLE if name in body and name in error.reason), None)
+                if culprit is None:
+                    raise
+                rejected |= {culprit}
+            else:
+                # Only now: a complaint about a long prompt names max_tokens too. A race costs one more try.
+                self._rejected |= rejected
+                return completion
+
+    def _body(
+        self, messages: Messages, schema: dict[str, object], cap: int, rejected: frozenset[str]
+    ) -> dict[str, Any]:
+        body = {
+            "model": self.name,
+            "messages": messages,
+            "temperature": 0,
+            "max_completion_tokens" if "max_tokens" in rejected else "max_tokens": cap,
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "strict": True, "schema": schema},
+            },
+            **({} if self._reasoning_tokens else _THINKING_OFF),
+        }
+        return {name: value for name, value in body.items() if name not in rejected}
+
+
+def _parse(text: str, shape: type[Shape]) -> Shape | None:
+    """The object in a reply, whatever fences or remarks surround it."""
+    try:
+        answer = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+    except ValidationError:
+        return None
+    # When every field has a default, an unrelated object would pass for "nothing found".
+    return answer if answer.model_fields_set else None

@@ -1,0 +1,103 @@
+"""The connection to an OpenAI-compatible server, with every failure as a `ModelError`."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from http import HTTPStatus
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import BaseModel, SecretStr, ValidationError
+
+from reverie.errors import ModelError
+
+if TYPE_CHECKING:
+    import openai
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_LONGEST_REASON = 200
+
+
+class RejectedRequestError(ModelError):
+    """The server found fault with the request itself. `reason` is all that it said."""
+
+    def __init__(self, message: str, reason: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Endpoint:
+    """A server named by the settings that start with `prefix`. Brief failures are retried twice."""
+
+    def __init__(self, prefix: str, base_url: str, api_key: SecretStr | None, timeout: float) -> None:
+        self._prefix = prefix
+        self._base_url = base_url
+        self._key = api_key.get_secret_value().strip() if api_key else ""
+        self._timeout = timeout
+        self._server = f"The server at {prefix}_BASE_URL"  # the address itself may hold a password
+
+    def post(self, path: str, body: Mapping[str, object], reply: type[Reply]) -> Reply:
+        import httpx2
+        import openai
+
+        try:
+            return reply.model_validate_json(self._client.post(path, body=body, cast_to=bytes))
+        except openai.APIStatusError as error:
+            failure = self._explain(error)
+        except openai.APITimeoutError:
+            failure = ModelError(
+                f"{self._server} gave no reply in {self._timeout:g} seconds: "
+                f"use a faster model or raise {self._prefix}_TIMEOUT."
+            )
+        except ValidationError:
+            failure = ModelError(
+                f"{self._server} did not reply as an OpenAI-compatible server does: "
+                "check the address, which usually ends in /v1."
+            )
+        except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, ValueError):
+            failure = ModelError(
+                f"{self._server} cannot be reached: check that it is running, "
+                f"and that the address and {self._prefix}_API_KEY are typed correctly."
+            )
+        raise failure  # outside the handlers, so that no chained error carries the key
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        import openai
+
+        class Client(openai.OpenAI):
+            @property
+            def default_headers(self) -> dict[str, str | openai.Omit]:
+                """Without those from OPENAI_* variables, which are meant for another server."""
+                return {
+                    "Accept": "application/json",
+                    "Content-Type": "application/json",
+                    "User-Agent": "reverie",
+                }
+
+        # The SDK insists on a key, and would take OPENAI_API_KEY or OPENAI_ADMIN_KEY for a missing one.
+        return Client(
+            base_url=self._base_url, api_key=self._key or "none", admin_api_key="", timeout=self._timeout
+        )
+
+    def _explain(self, error: "openai.APIStatusError") -> ModelError:
+        status = error.status_code
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):  # its words may quote part of the key
+            return ModelError(f"{self._server} denied access (HTTP {status}): check {self._prefix}_API_KEY.")
+        body = error.body
+        said = (body.get("message") or body.get("detail")) if isinstance(body, dict) else None
+        problem = f"{self._server} answered HTTP {status} ({_as_clause(self._without_key(said or body))})"
+        if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return ModelError(f"{problem}: try again later, or see the server's log.")
+        message = f"{problem}: check the address and {self._prefix}_MODEL."
+        if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
+            return RejectedRequestError(message, self._without_key(body))
+        return ModelError(message)
+
+    def _without_key(self, said: object) -> str:
+        return str(said).replace(self._key, "[key]") if self._key else str(said)
+
+
+def _as_clause(said: str) -> str:
+    """A server's words, made fit to stand inside one sentence on a terminal."""
+    printable = "".join(filter(str.isprintable, " ".join(said.split())))
+    return printable[:_LONGEST_REASON].rstrip(".").replace(". ", "; ") or "no reason given"
