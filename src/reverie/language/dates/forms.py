@@ -106,6 +106,10 @@ def _yearly(match: Match, view: Viewpoint, month: int, length: int) -> Period | 
     return view.choose(candidates, match["which"])
 
 
+def _coming(day: date, weekday: str) -> date:
+    return day + timedelta((words.WEEKDAYS[weekday] - day.weekday()) % 7)
+
+
 def _moved(day: date, match: Match, direction: int) -> date:
     count, unit = direction * _number(match["count"]), words.UNITS[match["unit"]]
     if match["working"] and unit == "day":
@@ -197,6 +201,11 @@ def _weekday(match: Match, view: Viewpoint) -> Period | None:
     return view.choose((one_day(day) for day in days if day != view.pivot), which)
 
 
+@_form(rf"{_WEEKDAY} week{PHRASE_ENDS}")
+def _week_after_weekday(match: Match, view: Viewpoint) -> Period:
+    return one_day(shift(_coming(view.today, match["weekday"]), 1, "week"))
+
+
 @_form(rf"{_WEEKDAY},? (?:of )?(?P<which>this|next|last) week")
 @_form(rf"(?P<which>this|next|last) week,? (?:on )?{_WEEKDAY}")
 def _weekday_of_week(match: Match, view: Viewpoint) -> Period:
@@ -264,5 +273,5 @@ def _ago(match: Match, view: Viewpoint) -> Period:
 def _ahead(match: Match, view: Viewpoint) -> Period:
     origin = view.today + timedelta(words.DAYS_AWAY.get(match["origin"], 0))
     if match["origin"] in words.WEEKDAYS:
-        origin += timedelta((words.WEEKDAYS[match["origin"]] - origin.weekday()) % 7)
+        origin = _coming(origin, match["origin"])
     return one_day(_moved(origin, match, 1))

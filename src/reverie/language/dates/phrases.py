@@ -64,7 +64,8 @@ _WEEK_NUMBERS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd":
 
 _LONGEST_LEAD = 64
 _LEAD = re.compile(
-    r"(?<!\w)(?P<announcer>(?:(?:mov|push|slip|bump|postpon|delay|schedul|plan|book|set)\w* (?:\w+ )?(?:to|for)"
+    r"(?<!\w)(?P<announcer>"
+    r"(?:(?:mov|push|slip|bump|postpon|delay|schedul|plan|book|set)\w* (?:\w+ )?(?:to|for)"
     r"|deadline(?: is|:)?|eta:?) )?"
     rf"(?:(?P<preposition>{any_of(_RELATIONS)}):? )?"
     rf"(?:(?P<clock>{CLOCK}|first thing) (?:on )?)?"
@@ -181,7 +182,7 @@ def _is_meant_as_date(candidate: _Candidate, text: str) -> bool:
 
 
 def _reads_as_verb(core: Match, text: str) -> bool:
-    """Whether "may" or "march" is a verb, as in "logging in may fail" and "these 3 may go"."""
+    """Whether "may", "march" or "fall" is a verb, as in "logging in may fail" and "these 3 may go"."""
     written = text[core.start() : core.end()]
-    is_verb = written.endswith("may") or written == "march"
+    is_verb = written.endswith("may") or written in ("march", "this fall")
     return is_verb and " of " not in written and not _PHRASE_ENDS.match(core.string, core.end())
