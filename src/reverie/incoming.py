@@ -36,6 +36,25 @@ class Channel:
     members: tuple[Person, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A relation that a message is known to start or end, so that it need not be extracted.
+
+    `quote` is the words of the message that say so, by default all of them. `at` is when it takes effect,
+    by default when it was said. The types default to the predicate's.
+    """
+
+    subject: str
+    predicate: str
+    object: str
+    subject_type: str | None = None
+    object_type: str | None = None
+    ends: bool = False
+    reason: str | None = None
+    quote: str | None = None
+    at: datetime | None = None
+
+
 @dataclass(slots=True)
 class Message:
     """What one author said at one time.
@@ -55,6 +74,7 @@ class Message:
     url: str | None = None
     reactions: int = 0
     files: int = 0
+    relations: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

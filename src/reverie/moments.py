@@ -61,9 +61,13 @@ def _read(when: When, time_of_day: time, zone: tzinfo) -> int:
         if isinstance(when, str):
             when = when.strip()
             when = datetime.fromisoformat(when) if len(when) > len("YYYY-MM-DD") else date.fromisoformat(when)
-        moment = from_datetime(when if isinstance(when, datetime) else datetime.combine(when, time_of_day), zone)
+        moment = from_datetime(
+            when if isinstance(when, datetime) else datetime.combine(when, time_of_day), zone
+        )
     except (ValueError, TypeError):
         moment = None
     if moment is None or not is_plausible(moment):
-        raise InputError(f"{str(when)!r} is not a usable date: write it as 2026-03-14 or 2026-03-14T09:30:00Z.")
+        raise InputError(
+            f"{str(when)!r} is not a usable date: write it as 2026-03-14 or 2026-03-14T09:30:00Z."
+        )
     return moment

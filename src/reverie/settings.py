@@ -44,4 +44,6 @@ class Settings(BaseSettings):
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0]).upper()
-            raise InputError(f"The setting {name} is not valid ({fault['msg']}): change or unset it.") from None
+            raise InputError(
+                f"The setting {name} is not valid ({fault['msg']}): change or unset it."
+            ) from None

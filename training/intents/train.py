@@ -18,14 +18,14 @@ _AMI_BOOSTS = {Intent.DECISION: 3.0, Intent.ASSIGNMENT: 5.0, Intent.PROPOSAL: 1.
 
 def train(sets: dict[str, list[Example]]) -> NgramModel:
     weighted = [
-        (example.text, example.intent.value, _weight(name, example))
+        (example.text, example.intent.value, _weight(name, example), None if name == "chat" else name)
         for name, examples in sets.items()
         for example in examples
         # AMI's problems are mostly open design questions, which block nobody.
         if not example.held_out and (name, example.intent) != ("ami", Intent.BLOCKER)
     ]
-    texts, labels, weights = zip(*weighted, strict=True)
-    return fit(texts, labels, weights, min_count=0.4)
+    texts, labels, weights, borrowed_from = zip(*weighted, strict=True)
+    return fit(texts, labels, weights, borrowed_from=borrowed_from, min_count=0.3, flexibility=15)
 
 
 def _weight(name: str, example: Example) -> float:

@@ -57,9 +57,9 @@ _MOST_MENTIONS = 12
 _MOST_KEY_WORDS = 4
 _FILLER_WORDS = 200
 
-_NOT_PROSE = re.compile(r"\[[a-z_ -]{1,24}:[^\]\s]{1,200}\]|https?://\S+|```.*?```", re.DOTALL)
+_NOT_PROSE = re.compile(r"\[[a-z_ -]{1,24}:[^\]\s]{1,200}\]|(?:https?://|\]\()\S+|```.*?```", re.DOTALL)
 _NAME = re.compile(
-    r"""(?<![\w@./`-]) (?:
+    r"""(?<![\w@.:/`-]) (?:
         `(?P<code> [^`\s]{2,60} )`
       | (?P<exact> [A-Z][A-Z0-9]{1,9}-\d{1,7}
                 | [a-z]++ (?: [A-Z][a-z] | _[a-z] | \.[a-z]{2} ) [\w.]{0,50} ) \b
@@ -169,8 +169,9 @@ def _proper_part(phrase: str, *, opens_sentence: bool) -> str:
     first, *rest = phrase.split()
     if first.startswith("@"):
         return " ".join([first, *(word for word in rest[:1] if not _is_ordinary(word))])
-    kept = rest if (opens_sentence or phrase.isupper()) and _is_ordinary(first) else [first, *rest]
-    return " ".join(word for word in kept if not _is_never_a_name(word.lower()))
+    kept = rest if opens_sentence and _is_ordinary(first) else [first, *rest]
+    quiet = (word for word in kept if not (word.isupper() and _is_ordinary(word)))
+    return " ".join(word for word in quiet if not _is_never_a_name(word.lower()))
 
 
 def _is_ordinary(word: str) -> bool:

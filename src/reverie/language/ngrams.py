@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 UNKNOWN = 0
 START = b"^"
 
-_MARKS = "?!@:"
+_MARKS = "?@:"
 _SILENT = "".join(mark for mark in string.punctuation if mark not in _MARKS).encode()
 _SIMPLIFY = bytes.maketrans(_SILENT + b"123456789", b" " * len(_SILENT) + b"0" * 9)
 
@@ -29,7 +29,7 @@ def tokens(text: str) -> list[bytes]:
 
 
 class Encoded(NamedTuple):
-    """For each token of a batch, its word and the pair that it ends. For each text, its number of tokens."""
+    """The distinct pairs of each text in turn, the second word of each pair, and how many each text has."""
 
     words: NDArray[np.int64]
     pairs: NDArray[np.int64]
@@ -54,12 +54,14 @@ class Vocabulary:
         return self._numbers.get(word.encode(), self.size)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
-        split = list(map(tokens, texts))
-        words = np.fromiter(map(self._numbers.get, chain.from_iterable(split), repeat(UNKNOWN)), np.int64)
-        pairs = words.copy()
-        pairs[1:] += words[:-1] * self.size
-        pairs[words == self._numbers[START]] = -1  # no pair spans two texts
-        return Encoded(words, pairs, np.fromiter(map(len, split), np.int64))
+        split = chain.from_iterable(map(tokens, texts))
+        words = np.fromiter(map(self._numbers.get, split, repeat(UNKNOWN)), np.int64)
+        opens = words == self._numbers[START]
+        before = np.where(opens, UNKNOWN, np.roll(words, 1))  # no pair spans two texts
+        keys = np.sort(((opens.cumsum() - 1) * self.size + before) * self.size + words)
+        # A pair counts once in a text, or "?????" and a pasted table of numbers would outvote any sentence.
+        rows, pairs = np.divmod(keys[np.diff(keys, prepend=-1) > 0], self.size**2)
+        return Encoded(pairs % self.size, pairs, np.bincount(rows))
 
 
 def pair_rows(known: NDArray[np.int64], pairs: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -6,8 +6,11 @@ PASSAGE_CHARS = 800
 
 Range = tuple[int, int]
 
-_SENTENCE_END = re.compile(r"""(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\b(?:e\.g|i\.e|Mrs)\.)
-                               (?<=[.!?])[ \t]+ | (?<=[。！？]) | \n""", re.VERBOSE)
+_SENTENCE_END = re.compile(
+    r"""(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\b(?:e\.g|i\.e|Mrs)\.)
+                               (?<=[.!?])[ \t]+ | (?<=[。！？]) | \n""",
+    re.VERBOSE,
+)
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 

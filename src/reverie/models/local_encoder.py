@@ -37,7 +37,9 @@ class LocalEncoder:
             ) from error
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        encodings = self._tokenizer.encode_batch(list(texts), padding=None, truncation=Truncation(_MAX_TOKENS))
+        encodings = self._tokenizer.encode_batch(
+            list(texts), padding=None, truncation=Truncation(_MAX_TOKENS)
+        )
         tokens = [encoding.ids for encoding in encodings]
         order = sorted(range(len(tokens)), key=lambda index: -len(tokens[index]))
         pooled = on_every_core(self._pool, list(_batches([tokens[index] for index in order])))

@@ -11,7 +11,8 @@ _NAMED = re.compile(
           | (?<!\[)secret | token
           | (?:api|app|access|account|secret|private|license|signing|encryption|master)[ _-]?key )
     (?: ["'*`]{0,2}+\]? (?: (?P<tight>=) | \ {0,8}+(?:=>|:=|[:=：])\*{0,2}\ {0,8}+ )
-      | (?P<prose> (?:\ (?:for|to|of|on)(?:\ [\w.@'-]{1,40}+){1,4}?)? \ (?:is|was)(?:\ now|\ still)?:?\ | [는은]\ )
+      | (?P<prose> (?:\ (?:for|to|of|on)(?:\ [\w.@'-]{1,40}+){1,4}?)? \ (?:is|was)(?:\ now|\ still)?:?[ ]
+                | [는은][ ] )
       | (?P<loose> \ (?:to\ )? ) )
     (?: (?P<quote>["'`“‘]) (?P<quoted>[^\n"'`”’]{1,256}+) ["'`”’]
       | ["'`]? (?P<bare> (?: (?![&;,]\w{1,40}+[=:]) [^\s"'`\u3000-\ud7a3\uff00-\uffef] )++ ) )""",
@@ -21,26 +22,29 @@ _AUTHORIZATION = re.compile(
     r"""(?P<lead> \b(?:[Bb]earer|BEARER)\ (?=[\w.~+/-]{0,64}?(?:\d|[a-z][A-Z].{16}))
                 | (?i:authorization)["']?[:=]\ ?["']?(?i:basic|token)\ )
         (?P<value>[\w.~+/-]{7,}[\w+/]=*)
-      | (?P<command>\bcurl\ [^\n]{0,200}?(?:-u|--user)\ ["']?[^\s:]{1,64}+:) (?P<password>[^\s"'$<\[][^\s"']*+)""",
+      | (?P<command>\bcurl\ [^\n]{0,200}?(?:-u|--user)\ ["']?[^\s:]{1,64}+:)
+        (?P<password>[^\s"'$<\[][^\s"']*+)""",
     re.ASCII | re.VERBOSE,
 )
 _CLOSING_PUNCTUATION = ".,;:?)}…"
 _REFERENCE = re.compile(
-    r"""[$%]\(?[A-Z_]+\b.* | \$[a-z_]+ | \$\{.* | [<{\[(/~=].* | \W+ | x+ | \w+://.*  # a variable, a blank, a path
-      | [A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$][A-Za-z_$]*\d?)+                   # request.body.password
-      | @?[A-Za-z_$][A-Za-z_$.>-]{2,}+(?:[(\[](?![^\])]*[!@\#%^]).*|<\w+>.*)       # read_password(path)
-      | (?i:[a-z_ -]*(?:password|passwd|pwd|secret|token|key)(?:[_ -]?here)?)       # YOUR_API_KEY
+    r"""[$%]\(?[A-Z_]+\b.* | \$[a-z_]+ | \$\{.*                                # a variable
+      | [<{\[(/~=].* | \W+ | x+ | \w+://.*                                     # a blank, a path, a link
+      | [A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$]+\d?)+                        # request.body.password
+      | @?[A-Za-z_$][A-Za-z_$.>-]{2,}+(?:[(\[](?![^\])]*[!@\#%^]).*|<\w+>.*)   # read_password(path)
+      | (?i:[a-z_ -]*(?:password|passwd|pwd|secret|token|key)(?:[_ -]?here)?)  # YOUR_API_KEY
       | (?i:none|null|nil|true|false|undefined|string|str|text|yes|no)""",
     re.VERBOSE,
 )
 _WORDS = re.compile(r"[^\W\d]+(?:[/'’.,-]+[^\W\d]+)*!*")
-_CLAUSE_END = re.compile(r"[.,;!]?[ \t]*(?:[\r\n]|\Z)|[.,;] ")
+_CLAUSE_END = re.compile(r"[.,;!]?[ \t]*+(?:[\r\n]|\Z)|[.,;] ")
 _DESCRIPTION = re.compile(
     r"""\w+(?:ed|ing|ly|[ai]ble|ive|less|ful|ous|ent|ant|tion) | \w{1,4} | .*[/'’-].*
-      | (?:in|un)?(?:correct|valid|secure|safe|known|set) | wrong | right | blank | empty | short | strong | there
-      | stale | reset | setup | broken | hidden | shown | given | taken | random | simple | plain | clear | public | private
-      | optional | mandatory | necessary | default | below | above | again | still | already | though | first | ready
-      | sorry | thanks | please | about | where | which | what\w* | enough | better | error | number""",
+      | (?:in|un)?(?:correct|valid|secure|safe|known|set) | wrong | right | blank | empty | short | strong
+      | stale | reset | setup | broken | hidden | shown | given | taken | random | simple | plain | clear
+      | public | private | optional | mandatory | necessary | default | ready | enough | better
+      | there | below | above | again | still | already | though | first | about | where | which | what\w*
+      | sorry | thanks | please | error | number""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SHORTEST_PASSWORD = 4

@@ -28,7 +28,8 @@ _OTHER_FIGURE = re.compile(
     r"""\+?\d+\.\d+                      # a decimal
       | \+?\d{1,3}(?:\D\d{3})*\D000      # a round amount
       | \d{1,3}(?:\.\d{1,3}){3}          # an IP address
-      | (?:\+1\ )?(?:(?:19|20)\d\d[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-](?:19|20)\d\d)(?:\D.*)?  # a date""",
+      # a date, perhaps after a vote
+      | (?:\+1\ )?(?:(?:19|20)\d\d[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-](?:19|20)\d\d)(?:\D.*)?""",
     re.VERBOSE,
 )
 _LABEL_REACH = 40

@@ -1,0 +1,116 @@
+"""Keeps a group's vectors up with its text, and embeds questions with the same model."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+
+from reverie.errors import ModelError
+from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
+from reverie.records import Progress, Stage
+from reverie.settings import Settings
+from reverie.store import changes, episodes, passages, vectors
+from reverie.store.changes import Consumer
+from reverie.store.scope import Scope
+from reverie.store.transaction import Group, chunks
+from reverie.store.vectors import Unembedded
+
+_EPISODES_AT_ONCE = 512
+_PASSAGES_AT_ONCE = 2_048
+_RETRY_SECONDS = 30
+
+log = logging.getLogger("reverie")
+
+
+class Embedder:
+    def __init__(self, scope: Scope, settings: Settings) -> None:
+        self._scope = scope.whole_group()
+        self._settings = settings
+        self._name = encoder_name(settings)
+        self._encoder: Encoder | None = None
+        self._failure: tuple[float, ModelError] | None = None
+        self._last_notice: str | None = None
+
+    def encode(self, group: Group, texts: Sequence[str]) -> Vectors:
+        """Unit vectors that can be compared with the group's. Raises `ModelError`."""
+        self._require_same_model(group)
+        encoded = self._encode(texts)
+        self._require_same_model(group, encoded.shape[1])
+        return encoded
+
+    def catch_up(self, on_progress: Callable[[Progress], None], only: Sequence[int] | None = None) -> int:
+        """Embeds what waits, newest first, and returns how many passages. Stopping loses one batch at most."""
+        done = 0
+        while True:
+            with self._scope.reading() as tx:
+                group = tx.group
+                waiting = changes.waiting(tx, Consumer.VECTORS, _EPISODES_AT_ONCE, among=only)
+                pending = passages.without_vectors(tx, [change.item_id for change in waiting])
+            if not waiting:
+                return done
+            total = done + group.passage_count - group.vector_count
+            for batch in chunks(sorted(pending, key=lambda passage: -passage.at), _PASSAGES_AT_ONCE):
+                on_progress(Progress(Stage.EMBEDDING, done, done / total))
+                done += self._embed(group, batch)
+            with self._scope.writing() as tx:
+                changes.settle(tx, Consumer.VECTORS, waiting)
+
+    def catch_up_if_possible(
+        self, on_progress: Callable[[Progress], None], only: Sequence[int] | None = None
+    ) -> tuple[int, str | None]:
+        """A model that is down must not fail a write: the vectors wait, and the notice says why."""
+        try:
+            return self.catch_up(on_progress, only), None
+        except ModelError as error:
+            return 0, self.notice_of(error)
+
+    def notice_of(self, error: ModelError) -> str:
+        """Logged when it is new."""
+        notice = f"Keyword search only. {error}"
+        if notice != self._last_notice:
+            log.warning(notice)
+        self._last_notice = notice
+        return notice
+
+    def switch_model(self) -> None:
+        """Drops another model's vectors, once the configured one has shown that it works."""
+        self._failure = None
+        dimensions = self._encode(["ready"]).shape[1]
+        with self._scope.writing() as tx:
+            if (tx.group.encoder, tx.group.dimensions) != (self._name, dimensions):
+                vectors.clear(tx)
+                changes.record(tx, [Consumer.VECTORS], episodes.end_times(tx))
+
+    def _embed(self, group: Group, batch: list[Unembedded]) -> int:
+        rows = {text: row for row, text in enumerate(dict.fromkeys(passage.text for passage in batch))}
+        encoded = self.encode(group, list(rows))
+        with self._scope.writing() as tx:
+            self._require_same_model(tx.group, encoded.shape[1])
+            if tx.group.last_change != group.last_change or tx.group.vector_revision != group.vector_revision:
+                # Someone wrote while the model ran: a passage may be edited, forgotten or embedded by now.
+                still = set(passages.without_vectors(tx, {passage.episode_id for passage in batch}))
+                batch = [passage for passage in batch if passage in still]
+            if batch:
+                tx.group.encoder, tx.group.dimensions = self._name, encoded.shape[1]
+                vectors.add(tx, batch, encoded[[rows[passage.text] for passage in batch]])
+        return len(batch)
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
+        if self._failure and time.monotonic() < self._failure[0]:
+            raise ModelError(str(self._failure[1]))  # so that a model that is down does not slow every call
+        try:
+            self._encoder = self._encoder or load_encoder(self._settings)
+            return unit(self._encoder.encode(texts))
+        except ModelError as error:
+            self._failure = (time.monotonic() + _RETRY_SECONDS, error)
+            raise
+
+    def _require_same_model(self, group: Group, dimensions: int | None = None) -> None:
+        if group.encoder not in (None, self._name):
+            raise ModelError(
+                f"This group's vectors come from {group.encoder}, not {self._name}: "
+                "set EMBEDDING_MODEL back, or run `reverie reindex` to switch."
+            )
+        if dimensions and group.dimensions not in (None, dimensions):
+            raise ModelError(
+                f"{self._name} now gives {dimensions} dimensions, not {group.dimensions}: run `reverie reindex`."
+            )

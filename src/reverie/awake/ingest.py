@@ -1,0 +1,143 @@
+"""Stores a batch of drafts in one transaction: text, keywords and episodes. Vectors follow later."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any
+
+from reverie.awake.bundle import rebundle
+from reverie.awake.intake import Draft, forgotten_mark
+from reverie.incoming import Channel, Origin
+from reverie.language.passages import passages as cut
+from reverie.language.terms import terms
+from reverie.language.traits import traits
+from reverie.store import assertions, directory, messages, passages
+from reverie.store.episodes import Lane, Place
+from reverie.store.messages import Known
+from reverie.store.passages import Passage
+from reverie.store.schema import PASSAGE_BITS
+from reverie.store.transaction import Transaction
+
+
+class Outcome(Enum):
+    NEW = "new"
+    EDITED = "edited"
+    UNCHANGED = "unchanged"
+    FORGOTTEN = "forgotten"
+    ID_TAKEN = "id taken"
+
+
+def ingest(tx: Transaction, drafts: Sequence[Draft]) -> list[tuple[Draft, Outcome]]:
+    outcomes = []
+    for distinct in _rounds(drafts):
+        batch = _Batch(tx)
+        by_channel = defaultdict(list)
+        for draft in distinct:
+            by_channel[draft.channel].append(draft)
+        for channel, in_channel in by_channel.items():
+            outcomes += batch.store(channel, in_channel)
+        batch.index()
+    return outcomes
+
+
+def _rounds(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """A key that repeats goes into a later round, where it meets its first use as a stored message."""
+    rounds: defaultdict[int, list[Draft]] = defaultdict(list)
+    uses: defaultdict[tuple[str, str, str], int] = defaultdict(int)
+    for draft in drafts:
+        key = (draft.channel.source, draft.channel.key, draft.source_id)
+        rounds[uses[key]].append(draft)
+        uses[key] += 1
+    return list(rounds.values())
+
+
+class _Batch:
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self._touched: defaultdict[Lane, list[Place]] = defaultdict(list)
+        self._passages: list[Passage] = []
+
+    def store(self, channel: Channel, drafts: list[Draft]) -> list[tuple[Draft, Outcome]]:
+        drafts, forgotten = self._split_off_forgotten(channel, drafts)
+        outcomes = [(draft, Outcome.FORGOTTEN) for draft in forgotten]
+        if drafts:
+            channel_id = directory.save_channel(self._tx, channel)
+            known = messages.known(self._tx, channel_id, (draft.source_id for draft in drafts))
+            for draft in drafts:
+                old = known.get(draft.source_id)
+                outcomes.append((draft, self._update(channel_id, old, draft) if old else Outcome.NEW))
+            self._add(channel, channel_id, [draft for draft in drafts if draft.source_id not in known])
+        return outcomes
+
+    def index(self) -> None:
+        passages.add(self._tx, sorted(self._passages))
+        rebundle(self._tx, self._touched)
+
+    def _split_off_forgotten(self, channel: Channel, drafts: list[Draft]) -> tuple[list[Draft], list[Draft]]:
+        def mark(draft: Draft) -> bytes:
+            return forgotten_mark(self._tx.group, channel.source, channel.key, draft.source_id)
+
+        if not (marks := messages.forgotten_among(self._tx, map(mark, drafts))):
+            return drafts, []
+        return [d for d in drafts if mark(d) not in marks], [d for d in drafts if mark(d) in marks]
+
+    def _add(self, channel: Channel, channel_id: int, drafts: list[Draft]) -> None:
+        tx = self._tx
+        authors = (draft.author for draft in drafts if draft.author)
+        author_ids = directory.save_people(tx, channel.source, authors, public=not channel.private)
+        threads = {draft.thread for draft in drafts if draft.thread}
+        self._move_roots_into(threads, channel_id)
+        threads |= messages.threads_among(
+            tx, channel_id, (draft.source_id for draft in drafts if not draft.thread)
+        )
+        rows = []
+        for draft in drafts:
+            row: dict[str, Any] = draft._asdict()
+            del row["channel"], row["author"]
+            row.update(
+                id=tx.group.new_id(),
+                channel_id=channel_id,
+                author_id=draft.author and author_ids[draft.author.key],
+                thread=draft.thread or (draft.source_id if draft.source_id in threads else ""),
+            )
+            rows.append(row)
+            self._note(row["id"], Lane(channel_id, row["thread"]), draft)
+        messages.add(tx, rows)
+
+    def _move_roots_into(self, threads: set[str], channel_id: int) -> None:
+        """A message becomes a thread's root when its first reply arrives."""
+        roots = [root for root in messages.known(self._tx, channel_id, threads).values() if not root.thread]
+        messages.amend(self._tx, {root.id: {"thread": root.source_id, "position": None} for root in roots})
+        for root in roots:
+            for thread in ("", root.source_id):
+                self._touched[Lane(channel_id, thread)].append((root.at, root.id))
+
+    def _update(self, channel_id: int, old: Known, draft: Draft) -> Outcome:
+        tx = self._tx
+        if (old.author_key, old.at) != (draft.author and draft.author.key, draft.at):
+            return Outcome.ID_TAKEN
+        if draft.url and not old.url:
+            messages.amend(tx, {old.id: {"url": draft.url}})
+        if draft.text == old.text or draft.edited_at < old.edited_at:
+            return Outcome.UNCHANGED
+        if draft.edited_at == old.edited_at and draft.text in messages.earlier_texts(tx, old.id):
+            return Outcome.UNCHANGED
+        messages.keep_revision(tx, old)
+        passages.remove(tx, [old.id])
+        assertions.retract(tx, old.id)
+        messages.amend(
+            tx, {old.id: {"text": draft.text, "edited_at": draft.edited_at, "claims": draft.claims}}
+        )
+        self._note(old.id, Lane(channel_id, old.thread), draft)
+        return Outcome.EDITED
+
+    def _note(self, message_id: int, lane: Lane, draft: Draft) -> None:
+        self._touched[lane].append((draft.at, message_id))
+        if draft.origin == Origin.RECALLED:
+            return  # memory never feeds on itself
+        for number, (start, stop) in enumerate(cut(draft.text)):
+            text = draft.text[start:stop]
+            found = terms(text)
+            kind = traits(text, set(found), by_machine=draft.origin != Origin.PERSON)
+            passage_id = (message_id << PASSAGE_BITS) + number
+            self._passages.append(Passage(passage_id, start, stop, kind, f" {' '.join(found)} "))

@@ -1,0 +1,103 @@
+"""Entities as a reader sees them, with the names that they may see."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reverie.assertions import FINISHED
+from reverie.errors import InputError, NotFoundError
+from reverie.graph.linking import named_exactly
+from reverie.graph.names import Family, for_display, read_name
+from reverie.graph.view import GraphView
+from reverie.records import Entity
+from reverie.store import corrections, mentions, nodes
+from reverie.store.nodes import Node
+from reverie.store.transaction import Transaction
+
+
+def listed(view: GraphView, type_name: str | None) -> list[Entity]:
+    ontology = view.ontology
+    if type_name is not None and type_name not in ontology.types:
+        raise InputError(f"{type_name!r} is not a type: use one of {', '.join(ontology.types)}.")
+    types = [kind for kind in ontology.types if type_name is None or ontology.is_a(kind, type_name)]
+    in_facts = {
+        key for period in view.everything() if period.predicate != FINISHED for key in period.edge[1:]
+    }
+    wanted = [
+        node for node in nodes.of_types(view.tx, types) if node.key in in_facts or node.properties is not None
+    ]
+    return shown(view.tx, sorted(wanted, key=lambda node: (node.name.casefold(), node.key)))
+
+
+def shown(tx: Transaction, found: Sequence[Node]) -> list[Entity]:
+    spellings = defaultdict(set)
+    for use in mentions.occurrences(tx, "entity", [node.key for node in found]):
+        spellings[use.entity].add(for_display(use.text))
+    return [
+        Entity(
+            node.id,
+            node.name,
+            node.type,
+            sorted(spellings[node.key] - {node.name}),
+            node.properties or {},
+            node.enrichment,
+        )
+        for node in found
+    ]
+
+
+def only(tx: Transaction, name: str) -> Node:
+    found = _called(tx, tx.group.redact(name), list(Family))
+    if not found:
+        raise NotFoundError(f"No entity is called {name!r}: `reverie entities` lists them.")
+    if found[1:]:
+        raise InputError(
+            f"{name!r} could be {' or '.join(sorted(node.name for node in found))}: use the full name."
+        )
+    return found[0]
+
+
+def spelling_of(tx: Transaction, key: str) -> str | None:
+    if uses := mentions.occurrences(tx, "key", [key]) or mentions.occurrences(tx, "entity", [key]):
+        return for_display(uses[0].text)
+    return next((node.name for node in nodes.by_key(tx, [key]).values()), None)
+
+
+def describe(tx: Transaction, name: str, type_name: str, properties: Mapping[str, Any]) -> Entity:
+    """Properties that are not given are kept."""
+    if not (name := tx.group.redact(name).strip()):
+        raise InputError("The entity's name is empty: give one.")
+    ontology = corrections.ontology(tx)
+    family = Family.of_type(ontology, type_name)
+    key = read_name(name, family).key
+    known = _called(tx, name, [family])
+    if not known and nodes.by_key(tx.unrestricted(), [key]):
+        raise InputError(f"{name!r} cannot be described by this reader: choose another name.")
+    node = (
+        only(tx, name) if known[1:] else known[0] if known else Node(tx.group.new_id(), key, type_name, name)
+    )
+    try:
+        given = json.loads(json.dumps(dict(properties), allow_nan=False))
+    except (TypeError, ValueError):
+        raise InputError("A property is not JSON: use text, numbers, booleans and lists of them.") from None
+    node = node._replace(
+        type=type_name, properties={**(node.properties or {}), **_redacted_within(tx, given)}
+    )
+    if faults := ontology.validate_node(type_name, node.properties or {}):
+        raise InputError(f"{name!r} cannot be a {type_name}: {'; '.join(faults)}.")
+    nodes.save(tx, [node])
+    return shown(tx, [node])[0]
+
+
+def _called(tx: Transaction, name: str, families: list[Family]) -> list[Node]:
+    keys = named_exactly(tx, name, families) or {read_name(name, family).key for family in families}
+    return list(nodes.by_key(tx, keys).values())
+
+
+def _redacted_within(tx: Transaction, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {tx.group.redact(key): _redacted_within(tx, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted_within(tx, item) for item in value]
+    return tx.group.redact(value) if isinstance(value, str) else value

@@ -1,0 +1,135 @@
+"""The graph as one reader sees it in one transaction. Nothing here is stored, so nothing goes stale."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from reverie import moments
+from reverie.assertions import ALIAS, FINISHED
+from reverie.graph.names import Family
+from reverie.graph.periods import Period, fold, slot
+from reverie.moments import UNDATED
+from reverie.ontology import Ontology
+from reverie.records import Citation, Fact, StoredMessage
+from reverie.store import assertions, corrections, messages
+from reverie.store.assertions import Claim
+from reverie.store.corrections import Kind, StoredCorrection
+from reverie.store.transaction import Transaction
+
+
+class GraphView:
+    """What was said after `said_by` is left out."""
+
+    def __init__(self, tx: Transaction, said_by: int = UNDATED) -> None:
+        self.tx = tx
+        self._said_by = said_by
+        self._messages: dict[int, StoredMessage] = {}
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return corrections.ontology(self.tx)
+
+    def everything(self) -> list[Period]:
+        return self._fold(assertions.everything(self.tx))
+
+    def about(self, entities: Collection[str]) -> list[Period]:
+        """Every period that involves one of these entities, reading only the claims that can bear on it."""
+        keys = set(entities)
+        claims = assertions.about(self.tx, keys)
+        claims += assertions.about(self.tx, self.topics(claims) - keys)
+        return [
+            period
+            for period in self._fold({claim.id: claim for claim in claims}.values())
+            if period.involves(keys)
+        ]
+
+    def around(self, claims: Sequence[Claim]) -> list[Period]:
+        """The periods that these claims open, repeat or end."""
+        ids = {claim.id for claim in claims}
+        return [
+            period
+            for period in (self.about(self.topics(claims)) if claims else [])
+            if any(claim and claim.id in ids for claim in (*period.claims, period.ended_by))
+        ]
+
+    def topics(self, claims: Iterable[Claim]) -> set[str]:
+        """The entities under which to find all that bears on these claims. People are hubs, so few are."""
+        found = set()
+        for claim in claims:
+            sides = [
+                side.key for side in (claim.subject, claim.object) if side and not side.key.startswith("=")
+            ]
+            found.update([key for key in sides if not key.startswith(Family.PARTY)] or sides)
+            rule = self.ontology.predicates.get(claim.predicate)
+            if rule and (holder := slot(rule, claim.subject, claim.object)):
+                found.add(holder.key)
+        return found
+
+    def facts(self, periods: Iterable[Period], present: int) -> list[Fact]:
+        shown = [period for period in periods if period.predicate != FINISHED]
+        self.load_messages(claim for period in shown for claim in (*period.claims, period.ended_by) if claim)
+        return [
+            Fact(
+                id=period.claims[0].id,
+                subject=period.subject.name,
+                predicate=period.predicate,
+                object=period.object.name,
+                valid_at=moments.to_datetime(period.start),
+                invalid_at=moments.to_datetime(period.end),
+                evidence=self.cite(period.claims, superseded=period.end <= present),
+                current=period.holds_at(present),
+                reason=period.reason,
+                learnt_at=moments.to_datetime(min(claim.learnt_at for claim in period.claims)),
+                ended_by=self.cite([period.ended_by] if period.ended_by else []),
+                notes=list(
+                    dict.fromkeys(note for claim in period.claims for note in self._notes[claim.signature])
+                ),
+            )
+            for period in shown
+        ]
+
+    def cite(self, claims: Sequence[Claim], *, superseded: bool = False) -> list[Citation]:
+        self.load_messages(claims)
+        spans = dict.fromkeys(span for claim in claims for span in claim.spans)
+        return [
+            Citation.of(
+                self._messages[message], self._messages[message].text[start:end], superseded=superseded
+            )
+            for message, start, end in spans
+        ]
+
+    def load_messages(self, claims: Iterable[Claim]) -> dict[int, StoredMessage]:
+        if missing := {span.message_id for claim in claims for span in claim.spans} - self._messages.keys():
+            self._messages |= messages.by_id(self.tx, missing)
+        return self._messages
+
+    def _fold(self, claims: Iterable[Claim]) -> list[Period]:
+        rejected = {
+            signature
+            for made in self._corrections
+            if made.kind in (Kind.REJECT, Kind.EDIT) and not made.undone_at
+            for signature in made.targets
+        }
+        withdrawn = {made.replacement_id for made in self._corrections if made.undone_at}
+        standing = (
+            claim
+            for claim in claims
+            if claim.predicate != ALIAS
+            and claim.signature not in rejected
+            and claim.spans[-1].message_id not in withdrawn
+            and (min(claim.at, claim.said_at) <= self._said_by or claim.said_at == UNDATED)
+        )
+        return fold(standing, self.ontology)
+
+    @cached_property
+    def _corrections(self) -> list[StoredCorrection]:
+        return corrections.history(self.tx)
+
+    @cached_property
+    def _notes(self) -> defaultdict[str, list[str]]:
+        notes = defaultdict(list)
+        for made in self._corrections:
+            if made.kind == Kind.ANNOTATE and made.note and not made.undone_at:
+                for signature in made.targets:
+                    notes[signature].append(made.note)
+        return notes

@@ -1,0 +1,36 @@
+"""What kind of utterance a passage is, noted once when it is indexed, for the ranker."""
+
+import re
+from enum import IntEnum
+
+from reverie.language.dates import mentions_time
+
+
+class Trait(IntEnum):
+    ASKS = 1
+    ENDS_ASKING = 2
+    MENTIONS_TIME = 4
+    FIRST_PERSON = 8
+    SECOND_PERSON = 16
+    HAS_NUMBER = 32
+    GIVES_REASON = 64
+    BY_MACHINE = 128
+
+
+_FIRST_PERSON = frozenset({"i", "my", "me", "we", "our"})
+_SECOND_PERSON = frozenset({"you", "your"})
+_REASON = frozenset({"becaus", "sinc", "reason", "caus", "cuz", "bc"})
+_DIGIT = re.compile(r"\d")
+
+
+def traits(text: str, terms: set[str], *, by_machine: bool) -> int:
+    return (
+        Trait.ASKS * ("?" in text or "？" in text)
+        | Trait.ENDS_ASKING * text.endswith(("?", "？"))
+        | Trait.MENTIONS_TIME * mentions_time(text)
+        | Trait.FIRST_PERSON * (not terms.isdisjoint(_FIRST_PERSON))
+        | Trait.SECOND_PERSON * (not terms.isdisjoint(_SECOND_PERSON))
+        | Trait.HAS_NUMBER * bool(_DIGIT.search(text))
+        | Trait.GIVES_REASON * (not terms.isdisjoint(_REASON))
+        | Trait.BY_MACHINE * by_machine
+    )

@@ -1,0 +1,321 @@
+"""The front door. Each method opens a transaction and calls the area that does the work."""
+
+import os
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any, Self
+
+from reverie import moments
+from reverie.awake import notes
+from reverie.awake.embedding import Embedder
+from reverie.awake.selection import Selection
+from reverie.errors import InputError, NotFoundError
+from reverie.graph import reports
+from reverie.graph.view import GraphView
+from reverie.incoming import Message, Origin, Relation
+from reverie.moments import When
+from reverie.recall.answering import Recaller, retrieval_episode
+from reverie.recall.search import Filters, Searcher
+from reverie.recall.superseded import ended_periods, marked
+from reverie.records import (
+    Answer,
+    Brief,
+    Episode,
+    Fact,
+    FactChange,
+    ForgetReport,
+    Hit,
+    ImportReport,
+    Progress,
+    SleepRun,
+    Status,
+    StoredMessage,
+)
+from reverie.settings import DEFAULT_GROUP, Settings, default_database
+from reverie.sleep import cycle, forgetting
+from reverie.sleep.curation import Graph
+from reverie.store import changes, directory, episodes, messages, runs
+from reverie.store.changes import Consumer
+from reverie.store.database import Database
+from reverie.store.migrate import migrate
+from reverie.store.scope import Scope
+from reverie.store.transaction import Transaction
+
+Names = str | Collection[str] | None
+OnProgress = Callable[[Progress], None]
+
+
+def _quietly(_: Progress) -> None:
+    pass
+
+
+class Memory:
+    """One group's memory, as one reader sees it. Threads may share it, and processes may share its store.
+
+    `db` is a path, ":memory:" or a postgresql:// URL. With no `reader` everything is visible; with one,
+    private channels are visible only if that person is a member.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] | None = None,
+        group: str | None = None,
+        *,
+        reader: str | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self.settings = settings or Settings()
+        self._group_was_named = group is not None
+        database = Database(default_database() if db is None else db)
+        try:
+            self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
+            migrate(database)
+        except BaseException:
+            database.close()
+            raise
+        self._embedder = Embedder(self._scope, self.settings)
+        self._searcher = Searcher(self._embedder)
+        self._sleeper = cycle.Sleeper(self._scope)
+        self._recaller = Recaller(self._scope, self._searcher, self._sleeper)
+        self.graph = Graph(self._scope, self._sleeper)
+
+    @property
+    def group(self) -> str:
+        return self._scope.group
+
+    def close(self) -> None:
+        self._scope.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def import_path(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        embed: bool = True,
+        preview: bool = False,
+        keep_links: bool = False,
+        workspace_url: str | None = None,
+        on_progress: OnProgress = _quietly,
+        **selection: Any,
+    ) -> ImportReport:
+        """Imports an export of any known format. Further keywords are the fields of `Selection`."""
+        from reverie.awake.importer import (
+            Importer,  # the readers are slow to import, and most commands need none
+        )
+        from reverie.sources import open_export
+
+        with open_export(Path(path), workspace_url=workspace_url) as export:
+            importer = Importer(self._scope, Path(path), export, Selection(**selection), on_progress)
+            if preview:
+                return importer.preview()
+            if not self._group_was_named:
+                importer.check_workspace()
+            report = importer.run(keep_links=keep_links)
+        report.deleted = forgetting.carry_out(self._scope, self._sleeper.consolidator, importer.deletions)
+        if embed:
+            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
+        return report
+
+    def remember(
+        self,
+        text: str,
+        *,
+        author: str | None = None,
+        at: When | None = None,
+        channel: str = notes.DEFAULT_CHANNEL,
+        thread: str | None = None,
+        source_id: str | None = None,
+        origin: str = Origin.PERSON,
+        embed: bool = True,
+    ) -> StoredMessage:
+        """Stores one message, said `at` that time or else now."""
+        with self._scope.writing() as tx:
+            place = notes.channel_called(tx, channel)
+            by = notes.author_called(tx, author, place)
+            said = Message(
+                place, text, source_id, by, notes.time_of(tx, at), thread, notes.origin_called(origin)
+            )
+            stored = notes.store_note(tx, said)
+        if embed:
+            self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
+        return stored
+
+    def state(
+        self,
+        subject: str,
+        predicate: str,
+        object: str,  # noqa: A002  # as in `Fact`
+        *,
+        author: str | None = None,
+        at: When | None = None,
+        channel: str = notes.DEFAULT_CHANNEL,
+        ends: bool = False,
+        reason: str | None = None,
+        subject_type: str | None = None,
+        object_type: str | None = None,
+    ) -> StoredMessage:
+        """States that a relation starts, or `ends`. The ontology must allow it, and it holds on return."""
+        relation = Relation(subject, predicate, object, subject_type, object_type, ends, reason)
+        with self._scope.writing() as tx:
+            place = notes.channel_called(tx, channel)
+            by = notes.author_called(tx, author, place)
+            stored = notes.store_note(tx, notes.stating(relation, place, by, notes.time_of(tx, at)))
+        self._sleeper.catch_up([stored.episode_id])
+        self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
+        return stored
+
+    def embed(self, on_progress: OnProgress = _quietly) -> int:
+        """Makes the vectors that are pending, and returns how many."""
+        return self._embedder.catch_up(on_progress)
+
+    def reindex(self, on_progress: OnProgress = _quietly) -> int:
+        """Switches the group's vectors to the configured model, or completes them if they are already its."""
+        self._embedder.switch_model()
+        return self.embed(on_progress)
+
+    def sleep(self, on_progress: OnProgress = _quietly) -> SleepRun:
+        """Turns new and changed episodes into facts."""
+        forgetting.scrub(self._scope)
+        run = self._sleeper.run(on_progress)
+        self._sleeper.finish(run)
+        with self._scope.reading() as tx:
+            return cycle.describe(tx, run)
+
+    def runs(self, limit: int = 20) -> list[SleepRun]:
+        """The latest sleep runs, newest first."""
+        with self._scope.reading() as tx:
+            return [cycle.describe(tx, run) for run in runs.latest(tx, max(limit, 0))]
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        channel: Names = None,
+        author: Names = None,
+        since: When | None = None,
+        until: When | None = None,
+    ) -> list[Hit]:
+        with self._scope.reading() as tx:
+            hits = self._searcher.find(tx, query, limit, Filters(channel, author, since, until)).hits
+            return marked(hits, ended_periods(GraphView(tx), hits, moments.now()))
+
+    def recall(
+        self,
+        question: str,
+        as_of: When | None = None,
+        *,
+        channel: Names = None,
+        author: Names = None,
+        since: When | None = None,
+        until: When | None = None,
+        learn: bool = True,
+    ) -> Answer:
+        """A short cited answer, or a miss. `as_of` is the present as the question sees it."""
+        return self._recaller.recall(question, as_of, Filters(channel, author, since, until), learn=learn)
+
+    def facts(
+        self,
+        as_of: When | None = None,
+        history: bool = False,
+        *,
+        about: str | None = None,
+        predicate: str | None = None,
+    ) -> list[Fact]:
+        """The facts that hold now or `as_of` a date. With `history`, every period known by then."""
+        with self._scope.reading() as tx:
+            return reports.facts(
+                GraphView(tx), _present(tx, as_of), history=history, about=about, predicate=predicate
+            )
+
+    def brief(self, topic: str, as_of: When | None = None) -> Brief:
+        """A topic's owner, open tasks, blockers and recent decisions."""
+        self._recaller.catch_up_on(topic)
+        with self._scope.reading() as tx:
+            present = _present(tx, as_of)
+            hits = self._searcher.find(tx, topic, 50, Filters(), present).hits
+            return reports.brief(GraphView(tx, present), topic, [hit.id for hit in hits], present)
+
+    def changes(self, since: When, until: When | None = None) -> list[FactChange]:
+        """The facts that started or ended in a period."""
+        with self._scope.reading() as tx:
+            return reports.changes_between(
+                GraphView(tx), moments.start_of(since, tx.group.zone), _present(tx, until)
+            )
+
+    def episode(self, episode_id: int) -> Episode:
+        with self._scope.reading() as tx:
+            if current := episodes.current_id(tx, episode_id):
+                return episodes.by_id(tx, current)
+            if retrieval := retrieval_episode(tx, episode_id):
+                return retrieval
+        raise NotFoundError(f"There is no episode {episode_id}: take an id from a citation or a hit.")
+
+    def episodes(
+        self, limit: int = 20, offset: int = 0, *, channel: str | None = None, intent: str | None = None
+    ) -> list[Episode]:
+        """Newest first."""
+        with self._scope.reading() as tx:
+            named = {each.id for each in directory.all_channels(tx) if channel and each.answers_to(channel)}
+            return episodes.newest(
+                tx,
+                channel_ids=named if channel else None,
+                intent=intent,
+                limit=max(limit, 0),
+                offset=max(offset, 0),
+            )
+
+    def forget(
+        self,
+        *,
+        source_id: str | None = None,
+        episode: int | None = None,
+        channel: str | None = None,
+        author: str | None = None,
+        group: bool = False,
+        dry_run: bool = False,
+    ) -> ForgetReport:
+        """Removes the messages that match all that is given, or the whole `group`, for good."""
+        target = forgetting.Target(source_id, episode, channel, author)
+        if (target == forgetting.Target()) != (group is True):
+            raise InputError(
+                "Say what to forget: a source id, episode, channel or author, or else the whole group."
+            )
+        if group:
+            return forgetting.forget_group(self._scope, dry_run=dry_run)
+        return forgetting.forget(self._scope, self._sleeper.consolidator, target, dry_run=dry_run)
+
+    def set_time_zone(self, name: str) -> None:
+        """The zone in which "tomorrow", "in March" and times without an offset are read. UTC by default."""
+        zone = moments.zone_named(name)
+        with self._scope.whole_group().writing() as tx:
+            if tx.group.zone != zone:
+                tx.group.time_zone = name
+                changes.record(tx, [Consumer.SLEEP], episodes.end_times(tx))
+
+    def status(self) -> Status:
+        with self._scope.reading() as tx:
+            totals = messages.totals(tx)
+            return Status(
+                store=self._scope.database.name,
+                group=self.group,
+                time_zone=tx.group.time_zone,
+                messages=totals.messages,
+                episodes=totals.episodes,
+                channels=totals.channels,
+                people=totals.people,
+                first_message_at=moments.to_datetime(totals.first_at),
+                last_message_at=moments.to_datetime(totals.last_at),
+                embedding_model=tx.group.encoder,
+                pending_vectors=tx.group.passage_count - tx.group.vector_count,
+                pending_sleep=changes.count(tx, Consumer.SLEEP),
+            )
+
+
+def _present(tx: Transaction, as_of: When | None) -> int:
+    return moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)

@@ -1,0 +1,135 @@
+"""Search: reads the question, gathers candidates, ranks them and loads the best."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+
+from reverie import moments
+from reverie.awake.embedding import Embedder
+from reverie.errors import InputError, LimitError, ModelError
+from reverie.models.encoder import Vectors
+from reverie.moments import When
+from reverie.recall.gather import gather
+from reverie.recall.query import NameIndex, Query, read_query
+from reverie.recall.rank import rank
+from reverie.records import Hit, StoredMessage
+from reverie.store import directory, messages
+from reverie.store.directory import StoredPerson
+from reverie.store.filters import MessageFilter
+from reverie.store.transaction import Transaction
+from reverie.store.vectors import SignIndex
+
+LONGEST_QUESTION = 10_000
+MOST_HITS = 1_000
+
+
+@dataclass(frozen=True)
+class Filters:
+    channel: str | Collection[str] | None = None
+    author: str | Collection[str] | None = None
+    since: When | None = None
+    until: When | None = None
+
+
+class Found(NamedTuple):
+    query: Query
+    hits: list[Hit]
+    answerability: list[float]  # for each hit, the estimated chance that it answers the question
+    notice: str | None
+
+
+class _People(NamedTuple):
+    revision: int
+    everyone: list[StoredPerson]
+    names: NameIndex
+
+
+class Searcher:
+    def __init__(self, embedder: Embedder) -> None:
+        self.embedder = embedder
+        self._index = SignIndex()
+        self._people = _People(0, [], NameIndex([]))
+
+    def find(
+        self, tx: Transaction, text: str, limit: int, filters: Filters, as_of: int | None = None
+    ) -> Found:
+        """Messages after `as_of` have not been said yet."""
+        if not 1 <= limit <= MOST_HITS:
+            raise LimitError(f"The limit is {limit}: ask for 1 to {MOST_HITS:,} hits.")
+        text = clean_question(tx, text)
+        vector, notice = self._embed(tx, text)
+        query = read_query(tx, text, self._known_people(tx).names, vector, as_of or moments.now())
+        only = self._message_filter(tx, filters, as_of)
+        if not (found := gather(tx, self._index, query, only, limit)):
+            return Found(query, [], [], notice)
+        ranked = rank(tx.group, query, found)
+        allowed = np.flatnonzero(only.mask(found.channel, found.author, found.at)[ranked.passage])
+        best = allowed[np.argsort(-ranked.score[allowed], kind="stable")[:limit]]
+        chosen = ranked.passage[best]
+        stored = messages.by_id(tx, found.message[chosen].tolist())
+        hits = [
+            _hit(
+                stored[found.message[passage]], float(score), slice(found.start[passage], found.stop[passage])
+            )
+            for passage, score in zip(chosen, ranked.score[best], strict=True)
+        ]
+        return Found(query, hits, ranked.answerability[best].tolist(), notice)
+
+    def _embed(self, tx: Transaction, text: str) -> tuple[Vectors | None, str | None]:
+        if not tx.group.vector_count:
+            waiting = "Keyword search only: no message has a vector yet; `reverie reindex` makes them."
+            return None, waiting if tx.group.passage_count else None
+        try:
+            return self.embedder.encode(tx.group, [text])[0], None
+        except ModelError as error:
+            return None, self.embedder.notice_of(error)
+
+    def _known_people(self, tx: Transaction) -> _People:
+        if (people := self._people).revision != tx.group.people_revision:
+            everyone = directory.all_people(tx)
+            people = self._people = _People(tx.group.people_revision, everyone, NameIndex(everyone))
+        return people
+
+    def _message_filter(self, tx: Transaction, filters: Filters, as_of: int | None) -> MessageFilter:
+        zone, people = tx.group.zone, self._known_people(tx)
+        channels = authors = None
+        if names := _listed(filters.channel):
+            known = directory.all_channels(tx)
+            channels = frozenset(
+                channel.id for name in names for channel in known if channel.answers_to(name)
+            )
+        if names := _listed(filters.author):
+            authors = frozenset(person for name in names for person in _called(name, people.everyone))
+        since = None if filters.since is None else moments.start_of(filters.since, zone)
+        until = None if filters.until is None else moments.end_of(filters.until, zone)
+        latest = min((limit for limit in (until, as_of) if limit is not None), default=None)
+        return MessageFilter(
+            channels, authors, since, latest, since is None and until is None, tx.hidden_channels
+        )
+
+
+def clean_question(tx: Transaction, text: str) -> str:
+    """Redacted as messages are, so that an address finds its placeholder and reaches no model."""
+    if len(text) > LONGEST_QUESTION:
+        raise LimitError(f"The question is longer than {LONGEST_QUESTION:,} characters: shorten it.")
+    if not text.strip():
+        raise InputError("The question is empty: say what to look for.")
+    return tx.group.redact(text)
+
+
+def _listed(names: str | Collection[str] | None) -> Collection[str]:
+    return [names] if isinstance(names, str) else names or []
+
+
+def _called(name: str, everyone: list[StoredPerson]) -> list[int]:
+    exact = [person.id for person in everyone if person.answers_to(name)]
+    return exact or [
+        person.id for person in everyone if person.name.casefold().startswith(f"{name.casefold()} ")
+    ]
+
+
+def _hit(message: StoredMessage, score: float, passage: slice) -> Hit:
+    said = [getattr(message, field.name) for field in fields(message)]
+    return Hit(*said, score=round(score, 4), quote=message.text[passage].strip())

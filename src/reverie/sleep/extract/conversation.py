@@ -1,0 +1,161 @@
+"""What a conversation has established so far: the things in focus, the open offers and the assertions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
+from itertools import pairwise
+
+from reverie.assertions import ALIAS, Assertion, Mention, Span
+from reverie.moments import SECOND
+from reverie.sleep.extract import names
+from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
+from reverie.sleep.extract.people import People
+
+_FOCUS_REACH = 5  # turns for which "it" can mean something that another person brought up
+_THREAD_PAUSE = 30 * 60 * SECOND  # only a thread stays one episode over a longer pause
+
+
+@dataclass(eq=False)
+class Topic:
+    """Something named in the conversation. `spans` are where it was first named."""
+
+    name: Mention
+    spans: tuple[Span, ...]
+    introduced: Turn
+    last_raised: Turn
+    aliases: list[str] = field(default_factory=list)
+    holder: Mention | None = None
+    blockers: list["Topic"] = field(default_factory=list)
+    unasserted: Assertion | None = None  # an errand's assignment, kept in case it gets a deadline
+
+    @property
+    def is_task(self) -> bool:
+        return self.name.type in (names.TASK, "blocker")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A topic as one move refers to it. `spans` name it, if the move itself does not."""
+
+    topic: Topic
+    spans: tuple[Span, ...] = ()
+
+    @property
+    def name(self) -> Mention:
+        return self.topic.name
+
+
+@dataclass(eq=False)
+class Offer:
+    """A request, question or proposal that awaits an answer. `terms` hold if it is accepted."""
+
+    move: Move
+    about: list[Reference] = field(default_factory=list)
+    addressees: list[Mention] = field(default_factory=list)
+    terms: list[Assertion] = field(default_factory=list)
+    declined_by: list[Mention | None] = field(default_factory=list)
+
+
+class Conversation:
+    def __init__(self, turns: Sequence[Turn], zone: tzinfo) -> None:
+        self.zone = zone
+        self.people = People(turns)
+        self.turns = turns
+        self.moves: list[Move] = []  # of the current turn
+        self.offers: list[Offer] = []
+        self.asserted: list[tuple[Move, Assertion]] = []
+        self._topics: list[Topic] = []  # the one most in focus is last
+        self._is_thread = any(b.utterance.at - a.utterance.at > _THREAD_PAUSE for a, b in pairwise(turns))
+        self._order = {turn.utterance.id: turn.index for turn in turns}
+
+    def begin(self, turn: Turn, moves: list[Move]) -> None:
+        self.moves = moves
+        self.offers = [offer for offer in self.offers if turn.index - offer.move.turn.index <= OFFER_REACH]
+
+    def named(self, move: Move, role: str, kind: str | None = None, *, focus: bool = True) -> list[Reference]:
+        """What the move names in this role, each under the fullest name that it has had."""
+        found = (names.thing(text, kind or role) for text in move.texts(role))
+        return [self._raise(name, move.turn, move.spans, focus=focus) for name in found if name]
+
+    def things(self, move: Move) -> list[Reference]:
+        """The tasks and assets that the move names. Notes a second name given beside one."""
+        found = self.named(move, "task") + self.named(move, "asset")
+        if len(found) == 1:
+            for text in move.texts("aka")[:1]:
+                self._alias(move, found[0].topic, text)
+        return found
+
+    def in_focus(self, move: Move, fits: Callable[[Topic], bool] = lambda _: True) -> list[Reference]:
+        """What "it" means here, if anything: a list of one or none."""
+        self.notice_keys(move.turn, before=move.bounds[1])
+        turn = move.turn
+        topics = [topic for topic in reversed(self._topics) if fits(topic)]
+        just_named = [topic for topic in topics if topic.last_raised is turn]
+        own = [topic for topic in topics if topic.is_task and topic.holder and topic.holder == turn.speaker]
+        recent = [topic for topic in topics if turn.index - topic.last_raised.index <= _FOCUS_REACH]
+        root = [topic for topic in topics if self._is_thread and topic.introduced.index == 0]
+        # Someone who reports progress speaks of their own task; someone who volunteers, of another.
+        candidates = just_named or (own if move.act in ("done", "due", "block") else []) or recent or root
+        if not candidates or self._is_ambiguous(candidates, turn):
+            return []
+        return [self.refer(candidates[0], turn)]
+
+    def refer(self, topic: Topic, turn: Turn) -> Reference:
+        self._topics.remove(topic)
+        self._topics.append(topic)
+        topic.last_raised = turn
+        return Reference(topic, topic.spans)
+
+    def notice_keys(self, turn: Turn, before: int | None = None) -> None:
+        """A ticket key is a topic even where nothing is said of it that the tagger knows."""
+        known = {topic.name.text for topic in self._topics}
+        for key in names.KEY.finditer(turn.text[:before]):
+            if key[0] not in known:
+                self._raise(Mention(key[0], names.TASK), turn, turn.spans(key.span()), focus=True)
+
+    def say(self, move: Move, assertion: Assertion, *support: Iterable[Span]) -> None:
+        """Records an assertion that this move completes, citing the move and whatever else it rests on."""
+        spans = {*move.spans, *assertion.spans, *(span for group in support for span in group)}
+        ordered = sorted(spans, key=lambda span: (self._order[span.message_id], span.start))
+        self.asserted.append((move, replace(assertion, spans=tuple(ordered))))
+
+    def assertions(self) -> list[Assertion]:
+        """Two moves of one message can say the same, as in "sure, on it"."""
+        distinct: dict[tuple[int, Assertion], Assertion] = {}
+        for move, assertion in self.asserted:
+            distinct.setdefault((move.turn.index, replace(assertion, spans=())), assertion)
+        return list(distinct.values())
+
+    def _raise(self, name: Mention, turn: Turn, spans: tuple[Span, ...], *, focus: bool) -> Reference:
+        for topic in reversed(self._topics):
+            if _is_named(topic, name, turn):
+                if focus:
+                    self.refer(topic, turn)
+                return Reference(topic, () if names.stems(name.text) == names.stems(topic.name.text) else topic.spans)
+        topic = Topic(name, spans, turn, turn)
+        self._topics.insert(len(self._topics) if focus else 0, topic)
+        return Reference(topic)
+
+    def _alias(self, move: Move, topic: Topic, text: str) -> None:
+        alias = names.thing(text, names.TASK if topic.is_task else "asset")
+        if not alias or alias.text == topic.name.text or (names.is_key(alias) and names.is_key(topic.name)):
+            return
+        if names.is_key(alias):
+            alias, topic.name = topic.name, alias
+        topic.aliases.append(alias.text)
+        if move.act != "issue" or names.is_key(topic.name):
+            self.say(move, Assertion(ALIAS, alias, topic.name, move.turn.utterance.at, ()))
+
+    @staticmethod
+    def _is_ambiguous(candidates: list[Topic], turn: Turn) -> bool:
+        """After another person's list of three or more things, "it" could be any of them."""
+        source = candidates[0].last_raised
+        return source is not turn and sum(topic.last_raised is source for topic in candidates) > 2
+
+
+def _is_named(topic: Topic, name: Mention, turn: Turn) -> bool:
+    known = (topic.name.text, *topic.aliases)
+    if any(names.stems(name.text) == names.stems(text) for text in known):
+        return True
+    # Within one message, "the API" and "the partner API" are more likely two things.
+    return topic.introduced is not turn and any(names.shortens(name.text, text) for text in known)

@@ -1,0 +1,97 @@
+"""Decisions: stated, reached by assent to a proposal, and reversed."""
+
+from reverie.assertions import Assertion, Mention, Span
+from reverie.sleep.extract import names
+from reverie.sleep.extract.conversation import Conversation, Offer
+from reverie.sleep.extract.moves import Move
+
+_DECISION = "decision"
+_BARE_CHOICE = 3  # words; a choice this short needs the question beside it to be understood
+
+
+def decide(conversation: Conversation, move: Move) -> None:
+    choice = _wording(move, "choice")
+    proposal = _latest(conversation, "propose")
+    if proposal and not choice:
+        adopt(conversation, move, proposal)
+        return
+    if old := _wording(move, "old"):
+        _reverse(conversation, move, old)
+    if choice:
+        is_adopted = proposal and _overlap(choice, _wording(proposal.move, "choice") or "") > 0.5
+        _record(conversation, move, choice, proposal.move if proposal and is_adopted else None)
+
+
+def adopt(conversation: Conversation, move: Move, proposal: Offer) -> None:
+    """Whoever gives the word decides."""
+    if choice := _wording(proposal.move, "choice"):
+        _record(conversation, move, choice, proposal.move)
+
+
+def undo(conversation: Conversation, move: Move) -> None:
+    if old := _wording(move, "old"):
+        _reverse(conversation, move, old)
+    elif standing := _standing(conversation, move):
+        _reverse(conversation, move, standing[-1][0].text)
+    elif (question := _latest(conversation, "pick")) and (subject := _wording(question.move, "choice")):
+        _reverse(conversation, move, subject, question.move.spans)
+
+
+def propose(conversation: Conversation, move: Move) -> None:
+    if _wording(move, "choice"):
+        conversation.offers.append(Offer(move))
+
+
+def pick(conversation: Conversation, move: Move) -> None:
+    conversation.offers.append(Offer(move))
+
+
+def _record(conversation: Conversation, move: Move, choice: str, proposal: Move | None) -> None:
+    support = proposal.spans if proposal else ()
+    question = _latest(conversation, "pick")
+    subject = _wording(question.move, "choice") if question else None
+    if question and subject and len(names.stems(choice)) <= _BARE_CHOICE and not _overlap(choice, subject):
+        choice, support = f"{choice} for {subject}", (*support, *question.move.spans)
+    reason = _wording(move, "why") or (_wording(proposal, "why") if proposal else None)
+    decision = Mention(choice, _DECISION)
+    for decider in conversation.people.named(move)[:1] or filter(None, [move.speaker]):
+        conversation.say(move, Assertion("decided", decider, decision, move.turn.utterance.at, support, reason=reason))
+    conversation.offers = [offer for offer in conversation.offers if offer.move.act not in ("propose", "pick")]
+
+
+def _reverse(conversation: Conversation, move: Move, old: str, support: tuple[Span, ...] = ()) -> None:
+    decision = Mention(old, _DECISION)
+    for earlier, spans in _standing(conversation, move):
+        if _overlap(old, earlier.text) >= 0.5:
+            decision, support = earlier, spans
+    reason = _wording(move, "why")
+    conversation.say(move, Assertion("decided", None, decision, move.turn.utterance.at, support, True, reason))
+
+
+def _standing(conversation: Conversation, move: Move) -> list[tuple[Mention, tuple[Span, ...]]]:
+    """The decisions of earlier turns, with their evidence."""
+    return [
+        (assertion.object, assertion.spans)
+        for source, assertion in conversation.asserted
+        if assertion.predicate == "decided" and assertion.object and not assertion.ends and source.turn is not move.turn
+    ]
+
+
+def _latest(conversation: Conversation, act: str) -> Offer | None:
+    return next((offer for offer in reversed(conversation.offers) if offer.move.act == act), None)
+
+
+def _wording(move: Move, role: str) -> str | None:
+    """The role's words, if they say something. Parts in one sentence are joined with what stands between."""
+    if not (ranges := move.frame.roles.get(role)):
+        return None
+    sentence_end = move.turn.spans(ranges[0])[-1].end
+    end = max(end for start, end in ranges if start < sentence_end)
+    text = names.tidy(" ".join(move.turn.text[ranges[0][0] : end].split()))
+    return text if names.says_something(text) else None
+
+
+def _overlap(one: str, other: str) -> float:
+    """The share of the shorter text's words that the other has too."""
+    first, second = set(names.stems(one)), set(names.stems(other))
+    return len(first & second) / max(1, min(len(first), len(second)))

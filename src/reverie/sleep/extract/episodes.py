@@ -1,0 +1,73 @@
+"""Takes episodes through the steps of extraction."""
+
+from collections.abc import Callable, Sequence
+from datetime import tzinfo
+
+from reverie.assertions import Assertion, Utterance
+from reverie.models.tagger import Frame, Tagger
+from reverie.sleep.extract import deciding, gate, holding, progress, replies
+from reverie.sleep.extract.conversation import Conversation
+from reverie.sleep.extract.mood import is_meant
+from reverie.sleep.extract.moves import Move, Turn
+from reverie.sleep.extract.own_words import own_words
+
+_RULES: dict[str, Callable[[Conversation, Move], None]] = {
+    "take": holding.take,
+    "hold": holding.hold,
+    "drop": holding.drop,
+    "ask": holding.ask,
+    "whose": holding.whose,
+    "issue": holding.issue,
+    "due": progress.due,
+    "done": progress.done,
+    "block": progress.block,
+    "unblock": progress.unblock,
+    "need": progress.need,
+    "unneed": progress.need,
+    "decide": deciding.decide,
+    "undo": deciding.undo,
+    "propose": deciding.propose,
+    "pick": deciding.pick,
+    "yes": replies.yes,
+    "no": replies.no,
+}
+
+
+def extract(episodes: Sequence[Sequence[Utterance]], zone: tzinfo) -> list[list[Assertion]]:
+    """Each episode's assertions, in the order said. They depend on that episode alone."""
+    turns = [
+        [Turn(index, utterance, own_words(utterance)) for index, utterance in enumerate(episode)]
+        for episode in episodes
+    ]
+    return [follow(episode, frames, zone) for episode, frames in zip(turns, _tag(turns), strict=True)]
+
+
+def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) -> list[Assertion]:
+    """What a conversation asserts, given the frames of its turns by their index."""
+    if not any(frames.values()):
+        return []
+    conversation = Conversation(turns, zone)
+    for turn in turns:
+        if turn.index in frames:
+            moves = [Move(turn, frame) for frame in frames[turn.index]]
+            conversation.begin(turn, [move for move in moves if is_meant(move)])
+            replies.take_back(conversation, turn)
+            holding.answer_with_name(conversation, turn)
+            for move in conversation.moves:
+                _RULES[move.act](conversation, move)
+            conversation.notice_keys(turn)
+    return conversation.assertions()
+
+
+def _tag(episodes: list[list[Turn]]) -> list[dict[int, list[Frame]]]:
+    """Tags the turns that have cues, then those that their frames call for, until none is called for."""
+    frames: list[dict[int, list[Frame]]] = [{} for _ in episodes]
+    wanted = gate.cued(episodes)
+    while places := [(number, index) for number, indexes in enumerate(wanted) for index in sorted(indexes)]:
+        read = Tagger.load().read_messages([episodes[number][index].text for number, index in places])
+        wanted = [set() for _ in episodes]
+        for (number, index), found in zip(places, read, strict=True):
+            frames[number][index] = found
+            wanted[number].update(gate.context(episodes[number], index, found))
+        wanted = [indexes - tagged.keys() for indexes, tagged in zip(wanted, frames, strict=True)]
+    return frames

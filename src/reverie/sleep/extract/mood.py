@@ -1,0 +1,65 @@
+"""Tells what is stated from what is asked, supposed or denied.
+
+The tagger has learnt the same distinctions. These rules catch its slips where the grammar is plain.
+"""
+
+import re
+
+from reverie.sleep.extract.moves import Move, is_confident
+
+_STATING = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"})
+_DENIABLE = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need"})
+
+_CLAUSE_BREAK = re.compile(r"[,;:(—–]\s|\s-+\s|[—(]|\b(?:but|so|because)\b", re.IGNORECASE)
+_QUESTION_END = re.compile(r"\?\W*(?::\w+:\W*)*$")
+_QUESTION_TAG = re.compile(r"\W*(?:right|correct|no|yes|yeah|(?:is|does|was|did)n.?t \w+|or\b.*)\W*", re.IGNORECASE)
+_QUESTION_START = re.compile(
+    r"\W*(?:does|did(?= (?:you|we|any))|(?:is|are|was|has) (?:it|that|this|there|we|you|any\w+)|why|how come)\b",
+    re.IGNORECASE,
+)
+_SUPPOSED_SENTENCE = re.compile(
+    r"^\W*(?:(?:and|but|so|ok|well)\W+)?(?:if(?! (?:any\w+|you|it helps))|unless|suppose|assuming)\b"
+    r"|\b(?:what if|imagine|hypothetically|in theory|pretend|in an ideal world)\b",
+    re.IGNORECASE,
+)
+_SUPPOSED_CLAUSE = re.compile(
+    r"\b(?:if|unless|whether|wish|maybe|perhaps|might|probably|possibly|hopefully|doubt|rumou?r|used to"
+    r"|(?:do|did)n.?t (?:think|know|believe))\b",
+    re.IGNORECASE,
+)
+_DENIAL = re.compile(r"(?:\bnot|\bnever|\bno longer|(?:is|are|was|do|does|has|have)n.?t)\s+(?:\w+\s+)?$", re.IGNORECASE)
+JOKE = re.compile(r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE)
+
+
+def is_meant(move: Move) -> bool:
+    if not is_confident(move.frame):
+        return False
+    if move.act != "no" and JOKE.search(move.turn.text, move.frame.end):
+        return False
+    if move.act not in _STATING:
+        return move.act != "yes" or not is_asked(move)
+    before = move.turn.text[move.bounds[0] : move.frame.start]
+    clause = _CLAUSE_BREAK.split(before)[-1]
+    return not (
+        (is_asked(move) and move.act != "due")  # a date that is asked for waits for its answer
+        or _SUPPOSED_SENTENCE.search(before + move.signal)
+        or _SUPPOSED_CLAUSE.search(clause + move.signal)
+        or (move.act in _DENIABLE and _DENIAL.search(clause))
+        or _is_in_quotation_marks(move)
+    )
+
+
+def is_asked(move: Move) -> bool:
+    """Whether the move's own clause is a question. In "it's blocked, can you look?" the first one is not."""
+    first, last = move.bounds
+    if not _QUESTION_END.search(move.sentence):
+        return bool(_QUESTION_START.match(move.sentence)) and not _CLAUSE_BREAK.search(move.sentence)
+    end = max(end for start, end in move.ranges if first <= start < last)
+    later = _CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
+    return not later or bool(_QUESTION_TAG.fullmatch(later[0]))
+
+
+def _is_in_quotation_marks(move: Move) -> bool:
+    line = move.turn.text[: move.frame.start].rpartition("\n")[2]
+    opened = line.count('"') % 2 or line.count("“") > line.count("”")
+    return bool(opened) and any(mark in move.turn.text[move.frame.end :] for mark in '"”')

@@ -1,0 +1,100 @@
+"""Deadlines, blockers, dependencies and finished work."""
+
+from dataclasses import replace
+
+from reverie.assertions import FINISHED, Assertion, Mention
+from reverie.language.terms import words
+from reverie.sleep.extract import names, timing
+from reverie.sleep.extract.conversation import Conversation, Offer, Reference, Topic
+from reverie.sleep.extract.mood import is_asked
+from reverie.sleep.extract.moves import Move
+
+
+def due(conversation: Conversation, move: Move) -> None:
+    tasks = _tasks(conversation, move)
+    if not (day := timing.deadline(move, conversation.zone)):
+        return
+    date = Mention(day.isoformat(), "date")
+    deadlines = [_link("due", move, task, date) for task in tasks]
+    if is_asked(move):
+        request = next((offer for offer in conversation.offers if offer.move.turn is move.turn), None)
+        if not request:
+            conversation.offers.append(request := Offer(move))
+        request.terms += [replace(deadline, spans=(*deadline.spans, *move.spans)) for deadline in deadlines]
+        return
+    for task, deadline in zip(tasks, deadlines, strict=True):
+        if task.topic.unasserted:
+            conversation.say(move, task.topic.unasserted)
+            task.topic.unasserted = None
+        conversation.say(move, deadline)
+
+
+def done(conversation: Conversation, move: Move) -> None:
+    tasks = conversation.things(move) or conversation.in_focus(move, lambda topic: topic.name.type == names.TASK)
+    for task in tasks:
+        conversation.say(move, _link(FINISHED, move, task, None))
+
+
+def block(conversation: Conversation, move: Move) -> None:
+    tasks = _tasks(conversation, move)
+    blockers = conversation.named(move, "by", "blocker", focus=False)
+    if not blockers and "task" in move.frame.roles and _points_back(move):
+        blockers = conversation.in_focus(move, lambda topic: all(topic is not task.topic for task in tasks))
+    for task in tasks:
+        for blocker in blockers:
+            if blocker.topic is not task.topic:
+                task.topic.blockers.append(blocker.topic)
+                conversation.say(move, _link("blocks", move, blocker, task))
+
+
+def unblock(conversation: Conversation, move: Move) -> None:
+    tasks = conversation.things(move) or conversation.in_focus(move, lambda topic: bool(topic.blockers))
+    cleared = conversation.named(move, "by", "blocker", focus=False)
+    if not tasks and not cleared:
+        tasks = _tasks(conversation, move)
+    for task in tasks:
+        # What arrived is seldom worded as what was missing, so it singles out a blocker only if it is known.
+        known = [blocker for blocker in cleared if blocker.topic in task.topic.blockers or names.is_key(blocker.name)]
+        for blocker in known or [None]:
+            conversation.say(move, replace(_link("blocks", move, blocker, task), ends=True))
+        task.topic.blockers = [topic for topic in task.topic.blockers if known and topic is not known[0].topic]
+    for blocker in [] if tasks else cleared:
+        conversation.say(move, replace(_link("blocks", move, blocker, None), ends=True))
+
+
+def need(conversation: Conversation, move: Move) -> None:
+    """Also ends a dependency, for the act "unneed"."""
+    users = conversation.named(move, "asset")
+    needed = conversation.named(move, "on", "asset", focus=False)
+    named = {reference.topic for reference in users + needed}
+    if bool(users) != bool(needed):
+        other = conversation.in_focus(move, lambda topic: topic not in named and not topic.is_task)
+        users, needed = users or other, needed or other
+    for user in users:
+        for dependency in needed:
+            if dependency.topic is not user.topic:
+                conversation.say(move, replace(_link("depends_on", move, user, dependency), ends=move.act == "unneed"))
+
+
+def _tasks(conversation: Conversation, move: Move) -> list[Reference]:
+    def is_work(topic: Topic) -> bool:
+        return topic.name.type == names.TASK
+
+    return conversation.things(move) or conversation.in_focus(move, is_work)
+
+
+def _points_back(move: Move) -> bool:
+    """Whether the signal follows a pronoun, as in "it is holding up the launch"."""
+    before = words(move.turn.text[move.bounds[0] : move.frame.end])
+    return "ing" in move.signal and not {"it", "this", "that", "which"}.isdisjoint(before[-4:])
+
+
+def _link(predicate: str, move: Move, subject: Reference | None, target: Reference | Mention | None) -> Assertion:
+    spans = [span for side in (subject, target) if isinstance(side, Reference) for span in side.spans]
+    return Assertion(
+        predicate,
+        subject.name if subject else None,
+        target.name if isinstance(target, Reference) else target,
+        move.turn.utterance.at,
+        tuple(spans),
+    )

@@ -1,0 +1,190 @@
+"""Forgetting: hides messages and all that was derived in one transaction, then scrubs the bytes."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from reverie.awake.bundle import rebundle
+from reverie.awake.intake import forgotten_mark
+from reverie.errors import InputError, NotFoundError
+from reverie.graph.view import GraphView
+from reverie.incoming import Deletion
+from reverie.records import ForgetReport
+from reverie.sleep import findings
+from reverie.sleep.consolidate import Consolidator
+from reverie.store import (
+    assertions,
+    changes,
+    corrections,
+    directory,
+    episodes,
+    erasure,
+    keywords,
+    mentions,
+    messages,
+    nodes,
+    passages,
+    retrievals,
+    statements,
+)
+from reverie.store.changes import Consumer
+from reverie.store.corrections import Kind, StoredCorrection
+from reverie.store.episodes import Lane
+from reverie.store.erasure import Doomed
+from reverie.store.scope import Scope
+from reverie.store.transaction import Transaction, chunks
+
+
+@dataclass(frozen=True)
+class Target:
+    """The messages that match all that is given."""
+
+    source_id: str | None = None
+    episode: int | None = None
+    channel: str | None = None
+    author: str | None = None
+
+    def __str__(self) -> str:
+        return " and ".join(f"{name} {value!r}" for name, value in vars(self).items() if value is not None)
+
+
+def forget(scope: Scope, consolidator: Consolidator, target: Target, *, dry_run: bool) -> ForgetReport:
+    with scope.reading() if dry_run else scope.writing() as tx:
+        authors = None if target.author is None else _accounts(tx, target.author)
+        doomed = _select(tx, target, authors)
+        view = GraphView(tx)
+        ids = {message.id for message in doomed}
+        facts = view.facts(view.around(assertions.citing(tx, ids)), present=0)
+        citing = sum(any(citation.message_id in ids for citation in fact.evidence) for fact in facts)
+        if not dry_run:
+            if authors and target == Target(author=target.author):
+                erasure.end_memberships(tx, authors)
+            _erase(tx.unrestricted(), consolidator, doomed)
+    if not dry_run:
+        scrub(scope)
+    return ForgetReport(len(doomed), len({message.episode_id for message in doomed}), citing, dry_run)
+
+
+def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
+    if scope.reader is not None:
+        raise InputError("A reader cannot forget the whole group: open the store without one.")
+    with scope.reading() if dry_run else scope.writing() as tx:
+        totals, view = messages.totals(tx), GraphView(tx)
+        report = ForgetReport(
+            totals.messages, totals.episodes, len(view.facts(view.everything(), 0)), dry_run
+        )
+        if not dry_run:
+            erasure.clear_group(tx)
+            tx.group.secret = secrets.token_bytes(32)
+            changes.record(tx, [Consumer.SCRUB], {0: 0})
+    if not dry_run:
+        scrub(scope)
+    return report
+
+
+def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Deletion]) -> int:
+    """Forgets what a source says was deleted there, and returns how many of those were stored."""
+    if not deletions:
+        return 0
+    with scope.whole_group().writing() as tx:
+        keys = {(each.channel.source, each.channel.key, each.source_id) for each in deletions}
+        stored = erasure.messages_where(tx, "source_id", {each.source_id for each in deletions})
+        doomed = [
+            message for message in stored if (message.source, message.channel_key, message.source_id) in keys
+        ]
+        messages.mark_forgotten(tx, (forgotten_mark(tx.group, *key) for key in keys))  # for an older export
+        if doomed:
+            _erase(tx, consolidator, doomed)
+    scrub(scope)
+    return len(doomed)
+
+
+def scrub(scope: Scope) -> None:
+    """Does nothing unless a scrub is owed, as it still is after a crash."""
+    with scope.reading() as tx:
+        owed = changes.waiting(tx, Consumer.SCRUB)
+    if owed:
+        with scope.writing() as tx:
+            keywords.purge(tx)
+        scope.database.scrub()
+        with scope.writing() as tx:
+            changes.settle(tx, Consumer.SCRUB, owed)
+
+
+def _accounts(tx: Transaction, name: str) -> set[int]:
+    redacted = tx.group.redact(name)  # an author may have been an e-mail address
+    accounts = [person for person in directory.all_people(tx) if person.answers_to(redacted)]
+    if len({person.source for person in accounts}) < len(accounts) or len({p.name for p in accounts}) > 1:
+        listing = ", ".join(f"{person.name} ({person.key})" for person in accounts)
+        raise InputError(f"{name!r} could be {listing}: give the id in brackets.")
+    return {person.id for person in accounts}
+
+
+def _select(tx: Transaction, target: Target, authors: set[int] | None) -> list[Doomed]:
+    criteria: dict[str, Collection[int | str]] = {}
+    if target.source_id is not None:
+        criteria["source_id"] = {target.source_id}
+    if target.episode is not None:
+        criteria["episode_id"] = {episodes.current_id(tx, target.episode) or 0}
+    if target.channel is not None:
+        criteria["channel_id"] = _channel(tx, target.channel)
+    if authors is not None:
+        criteria["author_id"] = authors
+    found = erasure.messages_where(tx, *next(iter(criteria.items())))
+    doomed = [
+        each for each in found if all(getattr(each, column) in among for column, among in criteria.items())
+    ]
+    if not doomed:
+        raise NotFoundError(f"No message has {target}: `reverie search --json` shows what there is.")
+    if target.source_id is not None and doomed[1:]:
+        listing = ", ".join(f"{each.source}/{each.channel_key}" for each in doomed)
+        raise InputError(f"Messages in {listing} all have the id {target.source_id!r}: name the channel too.")
+    return doomed
+
+
+def _channel(tx: Transaction, name: str) -> set[int]:
+    named = [channel for channel in directory.all_channels(tx) if channel.answers_to(name)]
+    if named[1:]:
+        listing = " or ".join(f"{channel.source}/{channel.key}" for channel in named)
+        raise InputError(f"Several channels are called {name!r}: give {listing}.")
+    return {channel.id for channel in named}
+
+
+def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]) -> None:
+    ids = {message.id for message in doomed}
+    episode_ids = {message.episode_id for message in doomed}
+    channel_ids = {message.channel_id for message in doomed}
+    marks = (forgotten_mark(tx.group, each.source, each.channel_key, each.source_id) for each in doomed)
+    messages.mark_forgotten(tx, marks)
+    passages.remove(tx, ids)
+    statements.remove(tx, ids)
+    messages.remove(tx, ids)
+    erasure.keep_episode_ids(tx, episode_ids)
+    places = defaultdict(list)
+    for message in doomed:
+        places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
+    rebundle(tx, places, vacated=episode_ids)
+    _extract_again(tx, consolidator, channel_ids)
+    known_as = {person.id: person for person in directory.all_people(tx)}
+    gone = erasure.remove_if_silent(tx, channel_ids, {each.author_id for each in doomed if each.author_id})
+    consolidator.people_called(
+        tx, [name for id_ in gone for name in (known_as[id_].name, *known_as[id_].aliases)]
+    )
+    corrections.remove(tx, (made.id for made in corrections.history(tx) if _has_lost_its_subject(tx, made)))
+    retrievals.remove_all(tx)
+    changes.record(tx, [Consumer.SCRUB], {0: 0})
+
+
+def _extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
+    """A name may have come from a message that is not cited, so whole episodes are read again."""
+    for ids in chunks(assertions.outdated_episodes(tx, channel_ids), 256):
+        consolidator.episodes(tx, ids, findings.read(episodes.transcripts(tx, ids), tx.group.zone))
+
+
+def _has_lost_its_subject(tx: Transaction, made: StoredCorrection) -> bool:
+    if made.kind in (Kind.MERGE, Kind.SPLIT):
+        return not all(
+            mentions.spellings(tx, "key", [key]) or nodes.by_key(tx, [key]) for key in made.targets
+        )
+    return not erasure.existing(tx, [*made.message_ids, made.replacement_id or 0])

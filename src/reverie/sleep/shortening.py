@@ -1,0 +1,58 @@
+"""When one name is a shorter way to say another."""
+
+from typing import NamedTuple
+
+from reverie.graph.names import KINDS_OF_ASSET, KINDS_OF_WORK, Family, Name, is_identifier
+from reverie.moments import DAY
+
+_WORK_TYPES = frozenset({"task", "blocker"})
+_WORK_STAYS_IN_MIND = 75 * DAY
+
+
+class Use(NamedTuple):
+    """One use of a name."""
+
+    name: Name
+    type: str
+    at: int
+
+
+def may_shorten(family: Family, short: tuple[str, ...], long: tuple[str, ...]) -> bool:
+    """Whatever `shortens` or `recalls` accepts passes this first, so it bounds what a new name can affect."""
+    return overlap(short, long) >= (0.5 if family is Family.DECISION else 1)
+
+
+def overlap(short: tuple[str, ...], long: tuple[str, ...]) -> float:
+    return len(set(short) & set(long)) / len(set(short))
+
+
+def shortens(family: Family, short: Use, long: Use) -> bool:
+    """Given that the long name has all the words of the short one."""
+    few, many = short.name.words, long.name.words
+    extra = set(many) - set(few)
+    if family is Family.PARTY:
+        return (few == many[:1] and long.type == "person") or extra == {"team"}
+    if [word for word in many if is_identifier(word)] != [word for word in few if is_identifier(word)]:
+        return False
+    if len(few) == 1 and is_identifier(few[0]):
+        return few[0] == many[-1] and long.at <= short.at  # "530" for FRT-530, "v2" for the API's v2
+    if short.type in _WORK_TYPES and long.type in _WORK_TYPES:
+        return _shortens_work(short, long, extra)
+    if not extra:
+        return few == many
+    if extra <= KINDS_OF_ASSET:
+        return True
+    if long.at > short.at or long.type in _WORK_TYPES or few[-1] != many[-1]:
+        return False
+    return few[0] == many[0] if few[1:] else short.name.definite
+
+
+def _shortens_work(short: Use, long: Use, extra: set[str]) -> bool:
+    few, many = short.name.words, long.name.words
+    if extra and extra <= KINDS_OF_WORK:
+        return True
+    if abs(short.at - long.at) > _WORK_STAYS_IN_MIND or set(few) <= KINDS_OF_WORK:
+        return False
+    if not extra:
+        return few == many or few == (*many[1:], many[0]) or many == (*few[1:], few[0])  # "renew the lease"
+    return few[-1] == many[-1] or bool(few[1:])

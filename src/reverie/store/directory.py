@@ -1,0 +1,121 @@
+"""People, channels, and who is in which."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select, update
+
+from reverie.errors import InputError
+from reverie.incoming import Channel, Person
+from reverie.store import changes
+from reverie.store.schema import channels, members, people
+from reverie.store.transaction import Transaction, chunks
+
+
+class StoredPerson(NamedTuple):
+    id: int
+    source: str
+    key: str
+    name: str
+    aliases: list[str]
+    public: bool
+
+    def answers_to(self, name: str) -> bool:
+        wanted = name.strip().removeprefix("@").casefold()
+        return any(wanted == known.casefold() for known in (self.name, self.key, *self.aliases))
+
+
+class StoredChannel(NamedTuple):
+    id: int
+    source: str
+    key: str
+    name: str
+    private: bool
+
+    def answers_to(self, name: str) -> bool:
+        wanted = name.strip().removeprefix("#").casefold()
+        known = (self.name.removeprefix("#"), self.key, f"{self.source}/{self.key}")
+        return wanted in map(str.casefold, known)
+
+
+_PEOPLE = select(*(people.c[name] for name in StoredPerson._fields))
+_CHANNELS = select(*(channels.c[name] for name in StoredChannel._fields))
+
+
+def all_people(tx: Transaction) -> list[StoredPerson]:
+    return [StoredPerson(*row) for row in tx.rows(_PEOPLE.where(tx.owns(people.c.id)))]
+
+
+def people_named(tx: Transaction, source: str, name: str) -> list[StoredPerson]:
+    in_source = _PEOPLE.where(people.c.group_id == tx.group.id, people.c.source == source)
+    rows = tx.rows(in_source.where(people.c.key == name)) or tx.rows(in_source.where(people.c.name == name))
+    return [StoredPerson(*row) for row in rows]
+
+
+def all_channels(tx: Transaction) -> list[StoredChannel]:
+    visible = _CHANNELS.where(tx.owns(channels.c.id), tx.may_see(channels.c.id))
+    return [StoredChannel(*row) for row in tx.rows(visible)]
+
+
+def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
+    """A reader is named by their id in the source or by their full name. Nicknames are too easy to take."""
+    private = select(channels.c.id).where(tx.owns(channels.c.id), channels.c.private)
+    accounts = tx.rows(
+        _PEOPLE.where(tx.owns(people.c.id), (people.c.name == reader) | (people.c.key == reader))
+    )
+    if len({account.source for account in accounts}) < len(accounts):
+        raise InputError(f"Several people are called {reader}: name the reader by their id in the source.")
+    joined = select(members.c.channel_id).where(members.c.person_id.in_([account.id for account in accounts]))
+    return frozenset(tx.values(private.where(channels.c.id.not_in(joined))))
+
+
+def save_people(tx: Transaction, source: str, seen: Iterable[Person], *, public: bool) -> dict[str, int]:
+    """Returns their ids by key. Someone who was renamed keeps the old name as an alias."""
+    by_key = {person.key: person for person in seen}
+    in_source = _PEOPLE.where(people.c.group_id == tx.group.id, people.c.source == source)
+    stored = {
+        row.key: StoredPerson(*row)
+        for keys in chunks(by_key)
+        for row in tx.rows(in_source.where(people.c.key.in_(keys)))
+    }
+    ids, changed = {}, []
+    for key, person in by_key.items():
+        old = stored.get(key) or StoredPerson(tx.group.new_id(), source, key, person.name, [], public)
+        aliases = sorted({old.name, *old.aliases, *person.aliases} - {person.name})
+        new = old._replace(name=person.name, aliases=aliases, public=public or old.public)
+        ids[key] = new.id
+        if new != stored.get(key):
+            changed.append(new)
+    if changed:
+        tx.upsert(people, [{**person._asdict(), "group_id": tx.group.id} for person in changed])
+        tx.group.people_revision += 1
+        changes.record(tx, [changes.Consumer.NAMES], {person.id: 0 for person in changed})
+    return ids
+
+
+def find_channel(tx: Transaction, channel: Channel) -> StoredChannel | None:
+    keyed = (
+        channels.c.group_id == tx.group.id,
+        channels.c.source == channel.source,
+        channels.c.key == channel.key,
+    )
+    return next((StoredChannel(*row) for row in tx.rows(_CHANNELS.where(*keyed))), None)
+
+
+def save_channel(tx: Transaction, channel: Channel) -> int:
+    """A channel that was once private stays so: an older export must not open it."""
+    old = find_channel(tx, channel)
+    if old and old.id in tx.hidden_channels:
+        raise InputError(f"The channel {channel.name} is not open to this reader: write to another.")
+    channel_id = old.id if old else tx.group.new_id()
+    private = channel.private or bool(old and old.private)
+    new = StoredChannel(channel_id, channel.source, channel.key, channel.name, private)
+    if old is None:
+        tx.run(insert(channels).values(group_id=tx.group.id, **new._asdict()))
+    elif new != old:
+        tx.run(update(channels).where(channels.c.id == channel_id).values(name=new.name, private=private))
+    if channel.private and channel.members:
+        member_ids = save_people(tx, channel.source, channel.members, public=False).values()
+        tx.run(delete(members).where(members.c.channel_id == channel_id))
+        tx.upsert(members, [{"channel_id": channel_id, "person_id": member} for member in member_ids])
+    return channel_id

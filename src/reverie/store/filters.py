@@ -1,0 +1,58 @@
+"""Which messages a search may return, as SQL and as a mask over arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, and_, true
+
+from reverie.moments import UNDATED
+from reverie.store.schema import messages
+
+
+@dataclass(frozen=True)
+class MessageFilter:
+    channels: frozenset[int] | None = None
+    authors: frozenset[int] | None = None
+    since: int | None = None
+    until: int | None = None
+    keep_undated: bool = False
+    hidden_channels: frozenset[int] = frozenset()
+
+    def __bool__(self) -> bool:
+        return self != MessageFilter(keep_undated=self.keep_undated)
+
+    def condition(self) -> ColumnElement[bool]:
+        tests: list[ColumnElement[bool]] = [true()]
+        if self.hidden_channels:
+            tests.append(messages.c.channel_id.not_in(self.hidden_channels))
+        if self.channels is not None:
+            tests.append(messages.c.channel_id.in_(self.channels))
+        if self.authors is not None:
+            tests.append(messages.c.author_id.in_(self.authors))
+        if period := self._period():
+            within = messages.c.at.between(*period)
+            tests.append(within | (messages.c.at == UNDATED) if self.keep_undated else within)
+        return and_(*tests)
+
+    def mask(
+        self, channel: NDArray[np.int64], author: NDArray[np.int64], at: NDArray[np.int64]
+    ) -> NDArray[np.bool_]:
+        keep = np.ones(len(at), np.bool_)
+        if self.hidden_channels:
+            keep &= ~np.isin(channel, list(self.hidden_channels))
+        if self.channels is not None:
+            keep &= np.isin(channel, list(self.channels))
+        if self.authors is not None:
+            keep &= np.isin(author, list(self.authors))
+        if period := self._period():
+            keep &= ((period[0] <= at) & (at <= period[1])) | ((at == UNDATED) & self.keep_undated)
+        return keep
+
+    def _period(self) -> tuple[int, int] | None:
+        if self.since is None and self.until is None:
+            return None
+        return (
+            -UNDATED if self.since is None else self.since,
+            UNDATED - 1 if self.until is None else self.until,
+        )

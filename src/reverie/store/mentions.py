@@ -1,0 +1,95 @@
+"""Mentions, the index of their words, and the entity that each is taken to mean."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, case, delete, insert, select, update
+
+from reverie.store.schema import assertions, channels, mentions, name_words
+from reverie.store.transaction import Transaction, chunks
+
+
+class Occurrence(NamedTuple):
+    """A mention with what is needed of its assertion. `private_channel` is None in public."""
+
+    assertion_id: int
+    side: str
+    text: str
+    type: str
+    person_id: int | None
+    key: str
+    entity: str | None
+    predicate: str
+    ends: bool
+    said_at: int
+    speakers: list[int]
+    private_channel: int | None
+
+
+class Spelling(NamedTuple):
+    key: str
+    words: tuple[str, ...]
+
+
+_AMONG = bindparam("among", expanding=True)
+_IN_GROUP = mentions.c.group_id == bindparam("group")
+_OCCURRENCES = (
+    select(
+        *(mentions.c[name] for name in Occurrence._fields[:7]),
+        *(assertions.c[name] for name in Occurrence._fields[7:11]),
+        case((channels.c.private, channels.c.id)),
+    )
+    .join_from(mentions, assertions, assertions.c.id == mentions.c.assertion_id)
+    .join(channels, channels.c.id == assertions.c.channel_id)
+)
+_OCCURRENCES_BY = {
+    "key": _OCCURRENCES.where(_IN_GROUP, mentions.c.key.in_(_AMONG)),
+    "entity": _OCCURRENCES.where(_IN_GROUP, mentions.c.entity.in_(_AMONG)),
+    "assertion_id": _OCCURRENCES.where(mentions.c.assertion_id.in_(_AMONG)),
+}
+_SPELLINGS = (
+    select(name_words.c.key, name_words.c.words).distinct().where(name_words.c.group_id == bindparam("group"))
+)
+_SPELLINGS_BY = {column: _SPELLINGS.where(name_words.c[column].in_(_AMONG)) for column in ("word", "key")}
+
+
+def occurrences(tx: Transaction, column: str, among: Iterable[str | int]) -> list[Occurrence]:
+    """By "key", "entity" or "assertion_id"."""
+    query = _OCCURRENCES_BY[column]
+    visible = query.where(tx.may_see(assertions.c.channel_id)) if tx.hidden_channels else query
+    return [
+        Occurrence(*row) for some in chunks(among) for row in tx.rows(visible, group=tx.group.id, among=some)
+    ]
+
+
+def spellings(tx: Transaction, column: str, among: Iterable[str]) -> set[Spelling]:
+    """By "word" or "key". These are not filtered by reader: show only what `occurrences` confirms."""
+    return {
+        Spelling(key, tuple(words.split(" ")))
+        for some in chunks(among)
+        for key, words in tx.rows(_SPELLINGS_BY[column], group=tx.group.id, among=some)
+    }
+
+
+def add(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
+    tx.run_each(insert(mentions), [{**row, "group_id": tx.group.id} for row in rows])
+
+
+def index(tx: Transaction, new: Iterable[Spelling]) -> None:
+    rows = [
+        {"group_id": tx.group.id, "word": word, "key": key, "words": " ".join(words)}
+        for key, words in set(new)
+        for word in set(words)
+    ]
+    tx.upsert(name_words, rows)
+
+
+def unindex(tx: Transaction, keys: Collection[str]) -> None:
+    for some in chunks(keys):
+        tx.run(delete(name_words).where(name_words.c.group_id == tx.group.id, name_words.c.key.in_(some)))
+
+
+def point(tx: Transaction, entities: Mapping[tuple[int, str], str]) -> None:
+    one = (mentions.c.assertion_id == bindparam("assertion")) & (mentions.c.side == bindparam("which"))
+    rows = [{"assertion": id_, "which": side, "entity": entity} for (id_, side), entity in entities.items()]
+    tx.run_each(update(mentions).where(one), rows)

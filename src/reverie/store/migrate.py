@@ -1,0 +1,49 @@
+"""Brings a database to the current format, and refuses what it does not know without touching it."""
+
+import threading
+from pathlib import Path
+
+from sqlalchemy import Connection, column, func, inspect, select, table
+
+from reverie.errors import StoreError
+from reverie.store.database import Database
+
+FORMAT = "0001"
+VERSION_TABLE = "reverie_format"
+
+_MIGRATION_LOCK = 0x5245_5645  # any number that other applications do not use
+_ALEMBIC_IN_USE = threading.Lock()  # it keeps its state in module globals
+
+
+def migrate(database: Database) -> None:
+    with database.transaction(write=False) as connection:
+        if _format_of(connection, database) == FORMAT:
+            return
+    # Alembic takes longer to import than most commands take to run.
+    from alembic import command
+    from alembic.config import Config
+
+    database.use_write_ahead_log()
+    with database.transaction(write=True) as connection:
+        if not database.is_sqlite:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        config = Config(attributes={"connection": connection})
+        config.set_main_option(
+            "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
+        )
+        with _ALEMBIC_IN_USE:
+            command.upgrade(config, FORMAT)
+
+
+def _format_of(connection: Connection, database: Database) -> str | None:
+    tables = inspect(connection).get_table_names()
+    if VERSION_TABLE not in tables:
+        if tables:
+            raise StoreError(f"{database.name} is another program's database: point --db at a new one.")
+        return None
+    found: str = connection.execute(select(table(VERSION_TABLE, column("version_num")))).scalar_one()
+    if found > FORMAT:
+        raise StoreError(
+            f"The store {database.name} has format {found}, newer than this program's {FORMAT}: upgrade Reverie."
+        )
+    return found

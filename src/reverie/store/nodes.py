@@ -1,0 +1,54 @@
+"""Nodes: the entities of the graph."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, delete, select
+
+from reverie.store.schema import assertions, mentions, nodes
+from reverie.store.transaction import Transaction, chunks
+
+
+class Node(NamedTuple):
+    id: int
+    key: str
+    type: str
+    name: str
+    properties: dict[str, Any] | None = None
+    enrichment: dict[str, Any] | None = None
+
+
+_NODES = select(*(nodes.c[name] for name in Node._fields))
+
+
+def by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, Node]:
+    return {node.key: node for some in chunks(keys) for node in _where(tx, nodes.c.key.in_(some))}
+
+
+def by_id(tx: Transaction, ids: Iterable[int]) -> list[Node]:
+    return [node for some in chunks(ids) for node in _where(tx, nodes.c.id.in_(some))]
+
+
+def of_types(tx: Transaction, types: Collection[str]) -> list[Node]:
+    return _where(tx, nodes.c.type.in_(types))
+
+
+def _where(tx: Transaction, wanted: ColumnElement[bool]) -> list[Node]:
+    query = _NODES.where(nodes.c.group_id == tx.group.id, wanted)
+    if tx.hidden_channels:
+        naming = select(mentions.c.side).where(
+            mentions.c.group_id == tx.group.id, mentions.c.entity == nodes.c.key
+        )
+        seen = naming.join(assertions, assertions.c.id == mentions.c.assertion_id)
+        query = query.where(seen.where(tx.may_see(assertions.c.channel_id)).exists() | ~naming.exists())
+    return [Node(*row) for row in tx.rows(query)]
+
+
+def save(tx: Transaction, changed: Iterable[Node]) -> None:
+    rows: list[Mapping[str, Any]] = [{**node._asdict(), "group_id": tx.group.id} for node in changed]
+    tx.upsert(nodes, rows)
+
+
+def remove(tx: Transaction, ids: Iterable[int]) -> None:
+    for some in chunks(ids):
+        tx.run(delete(nodes).where(nodes.c.id.in_(some)))

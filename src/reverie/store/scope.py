@@ -1,0 +1,68 @@
+"""A database as one reader of one group sees it."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from reverie.errors import InputError
+from reverie.store import directory
+from reverie.store.database import Database
+from reverie.store.schema import groups
+from reverie.store.transaction import AnyRow, Group, Transaction
+
+_NUMBERING_LOCK = 0x5245_5646
+_NAMED = select(groups).where(groups.c.name == bindparam("name"))
+_NAMED_AND_LOCKED = _NAMED.with_for_update()
+_SAVE = update(groups).where(groups.c.id == bindparam("group_id"))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """With no `reader`, every channel is visible. With one, private channels are only if they are a member."""
+
+    database: Database
+    group: str
+    reader: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (0 < len(self.group) <= 200 and self.group.isprintable() and self.group.strip()):
+            raise InputError(f"{self.group[:40]!r} cannot name a group: use 1 to 200 printable characters.")
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        with self.database.transaction(write=False) as connection:
+            row = connection.execute(_NAMED, {"name": self.group}).first()
+            # A group that nobody has written to reads as empty: no row has an id in a negative range.
+            yield self._bind(connection, Group(*row) if row else Group(-1, self.group, b"\0" * 32))
+
+    @contextmanager
+    def writing(self, *, wait: bool = True) -> Iterator[Transaction]:
+        """Writers of a group take turns, so what one reads stays true until it commits."""
+        with self.database.transaction(write=True, wait=wait) as connection:
+            row = connection.execute(_NAMED_AND_LOCKED, {"name": self.group}).first()
+            row = row or self._create_group(connection)
+            transaction = self._bind(connection, Group(*row))
+            yield transaction
+            if transaction.group != Group(*row):
+                connection.execute(_SAVE, {"group_id": row.id, **asdict(transaction.group)})
+
+    def whole_group(self) -> "Scope":
+        """For upkeep, which derives from every message whoever asks for it."""
+        return Scope(self.database, self.group)
+
+    def _bind(self, connection: Connection, group: Group) -> Transaction:
+        everything = Transaction(connection, group)
+        if self.reader is None:
+            return everything
+        return Transaction(connection, group, directory.channels_hidden_from(everything, self.reader))
+
+    def _create_group(self, connection: Connection) -> AnyRow:
+        if not self.database.is_sqlite:
+            connection.execute(select(func.pg_advisory_xact_lock(_NUMBERING_LOCK)))
+        if not connection.execute(_NAMED, {"name": self.group}).first():
+            number = connection.execute(select(func.coalesce(func.max(groups.c.id) + 1, 0))).scalar_one()
+            connection.execute(insert(groups), asdict(Group(number, self.group, secrets.token_bytes(32))))
+        return connection.execute(_NAMED_AND_LOCKED, {"name": self.group}).one()

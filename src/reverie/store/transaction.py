@@ -1,0 +1,124 @@
+"""One transaction, bound to one group and one reader. Every query takes it as its first argument."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, true
+from sqlalchemy.dialects import sqlite
+
+from reverie.language.redaction import Redactor
+from reverie.language.text import storable
+
+Item = TypeVar("Item")
+AnyRow = Row[*tuple[Any, ...]]
+
+_GROUP_BITS = 32
+_PARAMETERS_PER_QUERY = 5_000
+
+
+@dataclass(slots=True)
+class Group:
+    """A row of `groups`. A writing transaction holds its lock, and saves what was changed here."""
+
+    id: int
+    name: str
+    secret: bytes
+    time_zone: str = "UTC"
+    encoder: str | None = None
+    dimensions: int | None = None
+    last_id: int = 0
+    last_change: int = 0
+    passage_count: int = 0
+    term_count: int = 0
+    vector_count: int = 0
+    vector_revision: int = 0
+    people_revision: int = 0
+
+    @property
+    def ids(self) -> range:
+        """A range for each group keeps its rows together, and lets a full-text query skip the others."""
+        return range(self.id << _GROUP_BITS, (self.id + 1) << _GROUP_BITS)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def redact(self, text: str) -> str:
+        """A caller's text, fit to store or to match against what is stored."""
+        return Redactor(self.secret).redact(storable(text))
+
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.ids.start + self.last_id
+
+
+@dataclass
+class Transaction:
+    connection: Connection
+    group: Group
+    hidden_channels: frozenset[int] = frozenset()
+
+    @cached_property
+    def is_sqlite(self) -> bool:
+        return self.connection.dialect.name == "sqlite"
+
+    def unrestricted(self) -> "Transaction":
+        """For upkeep, which derives from every channel whoever asked for it."""
+        return replace(self, hidden_channels=frozenset())
+
+    def rows(self, query: Executable, **parameters: Any) -> Sequence[AnyRow]:
+        return self.connection.execute(query, parameters).all()
+
+    def values(self, query: Executable, **parameters: Any) -> list[Any]:
+        return list(self.connection.scalars(query, parameters))
+
+    def value(self, query: Executable, **parameters: Any) -> Any:
+        return self.connection.scalar(query, parameters)
+
+    def run(self, statement: Executable) -> int:
+        """Returns the number of rows changed."""
+        return self.connection.execute(statement).rowcount
+
+    def run_each(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            self.connection.execute(statement, rows)
+
+    def insert(self, table: Table) -> Any:
+        """An insert that offers `on_conflict_do_update`, which both databases spell alike."""
+        if self.is_sqlite:
+            return sqlite.insert(table)
+        from sqlalchemy.dialects import postgresql
+
+        return postgresql.insert(table)
+
+    def upsert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            insert = self.insert(table)
+            keys = table.primary_key.columns.keys()
+            latest = {name: insert.excluded[name] for name in rows[0] if name not in keys}
+            merge = (
+                insert.on_conflict_do_update(keys, set_=latest) if latest else insert.on_conflict_do_nothing()
+            )
+            self.run_each(merge, rows)
+
+    def owns(self, id_column: ColumnElement[int], shift: int = 0) -> ColumnElement[bool]:
+        """The row belongs to this group."""
+        return id_column.between(self.group.ids.start << shift, (self.group.ids.stop << shift) - 1)
+
+    def may_see(self, channel_column: ColumnElement[int]) -> ColumnElement[bool]:
+        return channel_column.not_in(self.hidden_channels) if self.hidden_channels else true()
+
+
+def chunks(items: Iterable[Item], size: int = _PARAMETERS_PER_QUERY) -> Iterator[list[Item]]:
+    """By default, as many items at a time as one `IN` list should hold."""
+    chunk = []
+    for item in items:
+        chunk.append(item)
+        if len(chunk) == size:
+            yield chunk
+            chunk = []
+    if chunk:
+        yield chunk

@@ -1,0 +1,150 @@
+"""Makes fresh variants of the examples for each epoch: other names, other surroundings, careless typing."""
+
+import random
+import re
+import string
+from collections import defaultdict
+from dataclasses import replace
+
+from corpus import Line, text_of
+from markup import Piece
+
+_KEY = re.compile(r"[A-Z]{2,}-\d+|#\d+")
+_NOUN = re.compile(rf"(?:[Tt]he|[Oo]ur) [\w-]+(?: [\w-]+){{0,2}}|\w+(?:[-_]\w+)+|{_KEY.pattern}")
+_NAME = re.compile(r"@?[A-Z][a-zà-ž]+(?: [A-Z][a-zà-ž]+)?")
+_THINGS = frozenset({"asset", "task", "by", "on", "what"})
+_PHRASES = frozenset({"date", "why", "aka"})
+_STATED = frozenset({"hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"})
+
+_OPENERS = (
+    "fyi |btw |ok |ok so |so |also |and |oh and |heads up, |heads up: |update: |quick one: |reminder: |psa: |"
+    "hey all, |morning! |right, |well, |yeah so |um, |good news, |bad news: |just so you know, |to be clear, |"
+    "for the notes: |before i forget, |@here |Hi team,\n|- |• |1. |sorry, |actually |ugh, |one more thing: |"
+    "as discussed, |from today's meeting: |in other news |correction: |nope, |confirmed: |Note: "
+).split("|")
+_CLOSERS = (
+    " btw| fyi| :tada:| :)| lol| :pray:|, thanks|, sorry| tho| :sweat_smile:|!!| 🎉| 🙏|, cheers| cc @Sam|"
+    ", shout if that's a problem|, details in the doc| https://example.org/x|, more soon|, as agreed| - ta"
+).split("|")
+# Each turns a statement into something that asserts nothing.
+_DOUBTS = (
+    "what if {}?|if {}, we'll need a new plan|if {} then fine|imagine if {}|is it true that {}?|I doubt {}|"
+    "I don't think {}|suppose {}. what then?|no idea whether {}|I wish {}|can anyone confirm {}?|"
+    "it's not true that {}|who told you {}?|let me know when {}|once {} we can talk|unless {}, leave it|"
+    "I dreamt that {}|not sure if {}|hypothetically, say {}|wait, {}?|so {}?|{}, or did I make that up?|"
+    "rumour has it {}|maybe {}, who knows|I never said {}|hopefully {}|don't assume {}|do we know if {}|"
+    "I wonder if {}|it would be nice if {}|let's pretend {}|nobody said {}|ping me as soon as {}"
+).split("|")
+
+
+class Augmenter:
+    def __init__(self, lines: list[Line], rng: random.Random) -> None:
+        self._rng = rng
+        self._short = [line for line in lines if len(text_of(line)) < 70]
+        self._fillers: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for line in lines:
+            for index, piece in enumerate(line):
+                if piece.role:
+                    self._fillers[_slot(line, index)].append(piece.text)
+        names = self._fillers["who", "name"]
+        self._names = sorted({part for name in names for part in name.lstrip("@").split()})
+
+    def message(self, line: Line) -> Line:
+        line = self._refill(line)
+        if self._chance(0.1) and _is_plain_statement(line):
+            statement = text_of(line).rstrip(".!")
+            line = [Piece(self._rng.choice(_DOUBTS).format(statement[0].lower() + statement[1:]))]
+        while self._chance(0.2) and len(text_of(line)) < 160:
+            other = self._refill(self._rng.choice(self._short))
+            line = self._join(*self._rng.sample([line, other], 2))
+        if self._chance(0.15):
+            line = [Piece(self._rng.choice(_OPENERS)), *line]
+        if self._chance(0.1):
+            line = [*_without_stop(line), Piece(self._rng.choice(_CLOSERS))]
+        return self.retype(line)
+
+    def question(self, line: Line) -> Line:
+        line = self._refill(line)
+        return self.retype(_without_stop(line, "?") if self._chance(0.25) else line)
+
+    def retype(self, line: Line) -> Line:
+        if self._chance(0.3):
+            line = [replace(piece, text=piece.text.lower()) for piece in line]
+        elif self._chance(0.3):
+            line = [replace(line[0], text=line[0].text[:1].upper() + line[0].text[1:]), *line[1:]]
+        if self._chance(0.12):
+            line = [replace(piece, text=piece.text.replace("'", "")) for piece in line]
+        if self._chance(0.3):
+            line = _without_stop(line)
+        return [self._mistype(piece) if self._chance(0.015) else piece for piece in line]
+
+    def _refill(self, line: Line) -> Line:
+        return [
+            self._filler(piece, _slot(line, index)) if piece.role and self._chance(0.55) else piece
+            for index, piece in enumerate(line)
+        ]
+
+    def _filler(self, piece: Piece, slot: tuple[str, ...]) -> Piece:
+        text = self._rng.choice(self._fillers.get(slot) or [piece.text])
+        if slot == ("who", "name"):
+            text = "@" * piece.text.startswith("@") + " ".join(self._rng.sample(self._names, self._rng.choice([1, 1, 2])))
+        elif _KEY.fullmatch(text):
+            letters = self._rng.choices(string.ascii_uppercase, k=self._rng.randint(2, 4))
+            text = f"{''.join(letters)}-{self._rng.randint(1, 2000)}"
+        elif slot[1:] == ("noun",):
+            if slot[0] in ("asset", "task") and self._chance(0.04):
+                return Piece(self._rng.choice(["it", "this", "that", "that one"]))
+            text = self._restyle(text, is_lasting=slot[0] in ("asset", "on"))
+        return replace(piece, text=text)
+
+    def _restyle(self, name: str, *, is_lasting: bool) -> str:
+        article, _, bare = name.partition(" ")
+        if not bare or self._chance(0.6):
+            return f"{article.lower()} {bare}" if bare else name
+        styles = [bare, bare, bare.title()]
+        if is_lasting:
+            styles += [bare.replace(" ", "-"), bare.title().replace(" ", ""), bare.split()[-1], f"{bare} v2"]
+        return self._rng.choice(styles)
+
+    def _join(self, first: Line, second: Line) -> Line:
+        ended = text_of(first)[-1] in ".!?"
+        gap = self._rng.choice([" ", " ", " ", "\n"] if ended else [". ", ". ", ". ", "\n", ", ", "; ", "\n- "])
+        used = max((int(frame) for piece in first for frame in piece.frames), default=0)
+        if used > 5:
+            return first
+        moved = [replace(piece, frames="".join(str(int(frame) + used) for frame in piece.frames)) for piece in second]
+        return [*first, Piece(gap), *moved] if all(len(piece.frames) < 2 for piece in moved if piece.act) else first
+
+    def _mistype(self, piece: Piece) -> Piece:
+        if not (spots := [match.start() for match in re.finditer(r"(?<=\w\w)\w(?=\w)", piece.text)]):
+            return piece
+        text, spot = piece.text, self._rng.choice(spots)
+        slip = self._rng.choice([text[spot + 1], text[spot + 1] + text[spot], text[spot] + text[spot : spot + 2]])
+        return replace(piece, text=text[:spot] + slip + text[spot + 2 :])
+
+    def _chance(self, probability: float) -> bool:
+        return self._rng.random() < probability
+
+
+def _slot(line: Line, index: int) -> tuple[str, ...]:
+    """Arguments with the same slot can take each other's place and leave a grammatical line."""
+    piece = line[index]
+    if piece.role == "who" and _NAME.fullmatch(piece.text):
+        return ("who", "name")
+    if piece.role in _THINGS and _NOUN.fullmatch(piece.text):
+        return (piece.role, "noun")
+    before = text_of(line[:index]).lower().split()[-1:]
+    if piece.role in _PHRASES:
+        return (piece.role, *before)
+    acts = [other.act for other in line if other.act and other.frames in piece.frames]
+    return (piece.role, *acts, *before, *text_of(line[index + 1 :]).lower().split()[:1])
+
+
+def _is_plain_statement(line: Line) -> bool:
+    acts = [piece.act for piece in line if piece.act]
+    is_one_clause = not re.search(r"[.,:;!?\n].", text_of(line))
+    return len(acts) == 1 and acts[0] in _STATED and bool(line[0].role) and is_one_clause
+
+
+def _without_stop(line: Line, stops: str = ".") -> Line:
+    return [*line[:-1], replace(line[-1], text=line[-1].text.rstrip(stops))]
