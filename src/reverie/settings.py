@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     embedding_base_url: str | None = None
     embedding_api_key: SecretStr | None = None
     embedding_dimensions: PositiveInt | None = None
+    embedding_timeout: PositiveFloat = 60
 
     chat_base_url: str | None = None
     chat_model: str | None = None

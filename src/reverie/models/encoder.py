@@ -21,7 +21,7 @@ def load_encoder(settings: Settings) -> Encoder:
     if settings.embedding_base_url:
         from reverie.models.remote_encoder import RemoteEncoder
 
-        return RemoteEncoder(settings)
+        return RemoteEncoder(settings.embedding_base_url, settings)
     from reverie.models.local_encoder import LocalEncoder
 
     return LocalEncoder.load(settings.embedding_model)
@@ -37,4 +37,5 @@ def encoder_name(settings: Settings) -> str:
 
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.divide(vectors, np.maximum(lengths, 1e-9), dtype=np.float32)
+    scaled: Vectors = np.divide(vectors, np.maximum(lengths, 1e-9), dtype=np.float32)
+    return scaled

@@ -131,5 +131,5 @@ def _called(name: str, everyone: list[StoredPerson]) -> list[int]:
 
 
 def _hit(message: StoredMessage, score: float, passage: slice) -> Hit:
-    said = [getattr(message, field.name) for field in fields(message)]
-    return Hit(*said, score=round(score, 4), quote=message.text[passage].strip())
+    said = {field.name: getattr(message, field.name) for field in fields(message)}
+    return Hit(**said, score=round(score, 4), quote=message.text[passage].strip())

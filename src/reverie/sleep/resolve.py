@@ -83,7 +83,7 @@ class _Resolver:
     def _only_longer_name(self, family: Family, mention: Occurrence) -> str:
         short = Use(_name(mention), mention.type, mention.said_at)
         rarest = min((self._by_word[word] for word in short.name.words), key=len)
-        meant = set()
+        meant: set[str] = set()
         for name, uses in rarest.items():
             if name.key == mention.key or Family.of_key(name.key) is not family:
                 continue

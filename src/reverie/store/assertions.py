@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select, update
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, delete, insert, select, update
 
 from reverie.assertions import Span
 from reverie.store import changes
@@ -62,7 +62,7 @@ _CLAIMS = (
     )
     .where(~assertions.c.retracted)
 )
-_AMONG = bindparam("among", expanding=True)
+_AMONG: BindParameter[Any] = bindparam("among", expanding=True)
 _NAMING = select(mentions.c.assertion_id).where(
     mentions.c.group_id == bindparam("group"), mentions.c.entity.in_(_AMONG)
 )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, case, delete, insert, select, update
+from sqlalchemy import BindParameter, bindparam, case, delete, insert, select, update
 
 from reverie.store.schema import assertions, channels, mentions, name_words
 from reverie.store.transaction import Transaction, chunks
@@ -31,7 +31,7 @@ class Spelling(NamedTuple):
     words: tuple[str, ...]
 
 
-_AMONG = bindparam("among", expanding=True)
+_AMONG: BindParameter[Any] = bindparam("among", expanding=True)
 _IN_GROUP = mentions.c.group_id == bindparam("group")
 _OCCURRENCES = (
     select(

@@ -44,6 +44,7 @@ def _format_of(connection: Connection, database: Database) -> str | None:
     found: str = connection.execute(select(table(VERSION_TABLE, column("version_num")))).scalar_one()
     if found > FORMAT:
         raise StoreError(
-            f"The store {database.name} has format {found}, newer than this program's {FORMAT}: upgrade Reverie."
+            f"The store {database.name} has format {found}, newer than this program's {FORMAT}: "
+            "upgrade Reverie."
         )
     return found

@@ -21,7 +21,7 @@ _SAVE = update(groups).where(groups.c.id == bindparam("group_id"))
 
 @dataclass(frozen=True)
 class Scope:
-    """With no `reader`, every channel is visible. With one, private channels are only if they are a member."""
+    """With no `reader`, every channel is visible. With one, a private channel needs their membership."""
 
     database: Database
     group: str

@@ -29,8 +29,8 @@ def upgrade() -> None:
         sa.Column("retracted", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("assertions_by_episode", "assertions", ["episode_id"])
-    op.create_index("assertions_by_time", "assertions", ["at"])
+    op.create_index("assertions_by_episode", "assertions", ["episode_id"], unique=False)
+    op.create_index("assertions_by_time", "assertions", ["at"], unique=False)
     op.create_table(
         "changes",
         sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -41,7 +41,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("group_id", "consumer", "item_id"),
         sqlite_with_rowid=False,
     )
-    op.create_index("changes_by_priority", "changes", ["group_id", "consumer", "priority"])
+    op.create_index("changes_by_priority", "changes", ["group_id", "consumer", "priority"], unique=False)
     op.create_table(
         "channels",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -51,7 +51,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("group_id", "source", "key", name="channels_key"),
+        sa.UniqueConstraint("group_id", "source", "key", name=op.f("channels_key")),
     )
     op.create_table(
         "corrections",
@@ -89,8 +89,8 @@ def upgrade() -> None:
         sa.Column("milliseconds", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("episodes_by_end", "episodes", ["channel_id", "ended_at"])
-    op.create_index("episodes_in_order", "episodes", ["channel_id", "started_at", "id"])
+    op.create_index("episodes_by_end", "episodes", ["channel_id", "ended_at"], unique=False)
+    op.create_index("episodes_in_order", "episodes", ["channel_id", "started_at", "id"], unique=False)
     op.create_table(
         "evidence",
         sa.Column("message_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -120,7 +120,7 @@ def upgrade() -> None:
         sa.Column("vector_revision", sa.BigInteger(), nullable=False),
         sa.Column("people_revision", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("name", name="groups_key"),
+        sa.UniqueConstraint("name", name=op.f("groups_key")),
     )
     op.create_table(
         "members",
@@ -141,8 +141,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assertion_id", "side"),
         sqlite_with_rowid=False,
     )
-    op.create_index("mentions_by_entity", "mentions", ["group_id", "entity"])
-    op.create_index("mentions_by_key", "mentions", ["group_id", "key"])
+    op.create_index("mentions_by_entity", "mentions", ["group_id", "entity"], unique=False)
+    op.create_index("mentions_by_key", "mentions", ["group_id", "key"], unique=False)
     op.create_table(
         "messages",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -162,10 +162,10 @@ def upgrade() -> None:
         sa.Column("claims", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("source_id", "channel_id", name="messages_key"),
+        sa.UniqueConstraint("source_id", "channel_id", name=op.f("messages_key")),
     )
-    op.create_index("messages_by_episode", "messages", ["episode_id", "position"])
-    op.create_index("messages_in_order", "messages", ["channel_id", "thread", "at", "id"])
+    op.create_index("messages_by_episode", "messages", ["episode_id", "position"], unique=False)
+    op.create_index("messages_in_order", "messages", ["channel_id", "thread", "at", "id"], unique=False)
     op.create_table(
         "name_words",
         sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -175,7 +175,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("group_id", "word", "key", "words"),
         sqlite_with_rowid=False,
     )
-    op.create_index("name_words_by_key", "name_words", ["group_id", "key"])
+    op.create_index("name_words_by_key", "name_words", ["group_id", "key"], unique=False)
     op.create_table(
         "nodes",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -186,7 +186,7 @@ def upgrade() -> None:
         sa.Column("properties", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("enrichment", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("group_id", "key", name="nodes_key"),
+        sa.UniqueConstraint("group_id", "key", name=op.f("nodes_key")),
     )
     op.create_table(
         "passages",
@@ -208,7 +208,7 @@ def upgrade() -> None:
         sa.Column("aliases", sa.JSON(), nullable=False),
         sa.Column("public", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("group_id", "source", "key", name="people_key"),
+        sa.UniqueConstraint("group_id", "source", "key", name=op.f("people_key")),
     )
     op.create_table(
         "retrievals",
@@ -219,9 +219,9 @@ def upgrade() -> None:
         sa.Column("question", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("group_id", "digest", name="retrievals_key"),
+        sa.UniqueConstraint("group_id", "digest", name=op.f("retrievals_key")),
     )
-    op.create_index("retrievals_by_entity", "retrievals", ["group_id", "entity"])
+    op.create_index("retrievals_by_entity", "retrievals", ["group_id", "entity"], unique=False)
     op.create_table(
         "revisions",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -229,7 +229,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("revisions_by_message", "revisions", ["message_id"])
+    op.create_index("revisions_by_message", "revisions", ["message_id"], unique=False)
     op.create_table(
         "runs",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -249,7 +249,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message_id", "start"),
         sqlite_with_rowid=False,
     )
-    op.create_index("statements_by_episode", "statements", ["episode_id"])
+    op.create_index("statements_by_episode", "statements", ["episode_id"], unique=False)
     op.create_table(
         "vector_blocks",
         sa.Column("id", ID, autoincrement=False, nullable=False),
