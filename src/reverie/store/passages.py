@@ -55,7 +55,7 @@ def _count(tx: Transaction, term_lists: Collection[str], sign: int) -> Iterable[
     add_or_start = tx.insert(vocabulary)
     total = {"passages": vocabulary.c.passages + add_or_start.excluded.passages}
     tx.run_each(
-        add_or_start.on_conflict_do_update(["group_id", "term"], set_=total),
+        add_or_start.on_conflict_do_update(index_elements=["group_id", "term"], set_=total),
         [
             {"group_id": tx.group.id, "term": term, "passages": sign * count}
             for term, count in holders.items()

@@ -100,7 +100,9 @@ class Transaction:
             keys = table.primary_key.columns.keys()
             latest = {name: insert.excluded[name] for name in rows[0] if name not in keys}
             merge = (
-                insert.on_conflict_do_update(keys, set_=latest) if latest else insert.on_conflict_do_nothing()
+                insert.on_conflict_do_update(index_elements=keys, set_=latest)
+                if latest
+                else insert.on_conflict_do_nothing()
             )
             self.run_each(merge, rows)
 
