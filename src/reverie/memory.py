@@ -83,6 +83,11 @@ class Memory:
     def group(self) -> str:
         return self._scope.group
 
+    @property
+    def time_zone(self) -> str:
+        with self._scope.reading() as tx:
+            return tx.group.time_zone
+
     def close(self) -> None:
         self._scope.database.close()
 
