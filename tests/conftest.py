@@ -6,6 +6,7 @@ import os
 import shutil
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -88,3 +89,14 @@ def jsonl(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def disk_bytes():
+    """Reads a SQLite store with its log, in lower case."""
+
+    def read(db):
+        files = Path(db).parent.glob(f"{Path(db).name}*")
+        return b"".join(file.read_bytes() for file in files).lower()
+
+    return read

@@ -16,7 +16,7 @@ from reverie.incoming import Message, Origin, Relation
 from reverie.moments import When
 from reverie.recall.answering import Recaller, retrieval_episode
 from reverie.recall.search import Filters, Searcher
-from reverie.recall.superseded import ended_periods, marked
+from reverie.recall.superseded import Superseded
 from reverie.records import (
     Answer,
     Brief,
@@ -208,7 +208,7 @@ class Memory:
     ) -> list[Hit]:
         with self._scope.reading() as tx:
             hits = self._searcher.find(tx, query, limit, Filters(channel, author, since, until)).hits
-            return marked(hits, ended_periods(GraphView(tx), hits, moments.now()))
+            return Superseded(GraphView(tx), hits, moments.now()).hits
 
     def recall(
         self,

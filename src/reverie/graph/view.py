@@ -103,20 +103,15 @@ class GraphView:
             self._messages |= messages.by_id(self.tx, missing)
         return self._messages
 
+    def rejects(self, claim: Claim) -> bool:
+        return claim.signature in self._rejected or claim.spans[-1].message_id in self._undone_edits
+
     def _fold(self, claims: Iterable[Claim]) -> list[Period]:
-        rejected = {
-            signature
-            for made in self._corrections
-            if made.kind in (Kind.REJECT, Kind.EDIT) and not made.undone_at
-            for signature in made.targets
-        }
-        withdrawn = {made.replacement_id for made in self._corrections if made.undone_at}
         standing = (
             claim
             for claim in claims
             if claim.predicate != ALIAS
-            and claim.signature not in rejected
-            and claim.spans[-1].message_id not in withdrawn
+            and not self.rejects(claim)
             and (min(claim.at, claim.said_at) <= self._said_by or claim.said_at == UNDATED)
         )
         return fold(standing, self.ontology)
@@ -124,6 +119,19 @@ class GraphView:
     @cached_property
     def _corrections(self) -> list[StoredCorrection]:
         return corrections.history(self.tx)
+
+    @cached_property
+    def _rejected(self) -> set[str]:
+        return {
+            signature
+            for made in self._corrections
+            if made.kind in (Kind.REJECT, Kind.EDIT) and not made.undone_at
+            for signature in made.targets
+        }
+
+    @cached_property
+    def _undone_edits(self) -> set[int | None]:
+        return {made.replacement_id for made in self._corrections if made.undone_at}
 
     @cached_property
     def _notes(self) -> defaultdict[str, list[str]]:

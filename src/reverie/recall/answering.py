@@ -17,7 +17,7 @@ from reverie.recall.asking import Asking, Tense, read_asking
 from reverie.recall.quoting import LONGEST_ANSWER, quotes_that_answer
 from reverie.recall.relations import Finding, Relations
 from reverie.recall.search import Filters, Found, Searcher, clean_question
-from reverie.recall.superseded import ended_periods, marked
+from reverie.recall.superseded import Superseded
 from reverie.recall.support import supports
 from reverie.records import Answer, AnswerOrigin, Citation, Episode
 from reverie.sleep.cycle import Sleeper
@@ -100,8 +100,8 @@ class Recaller:
         window = asked[0].window if asked else None
         view = GraphView(tx, max(present, window[1]) if window else present)
         found = self._searcher.find(tx, question, _HITS, filters, said_by)
-        ended = ended_periods(view, found.hits, window[1] if window else present)
-        found = found._replace(hits=marked(found.hits, ended))
+        superseded = Superseded(view, found.hits, window[1] if window else present)
+        found = found._replace(hits=superseded.hits)
         details: dict[str, Any] = {
             "memory_kind": "conversation",
             "act": asked and asked[0].act,
@@ -111,9 +111,10 @@ class Recaller:
 
         graph = _from_graph(view, *asked, found, present) if asked and filters == Filters() else None
         quotes = [] if graph else [quote for quote in quotes_that_answer(found) if supports(quote, asked)]
+        quotes = [quote for quote in quotes if quote.message_id not in superseded.rejected]
         if (
             quotes
-            and (outdated := ended.get(quotes[0].message_id))
+            and (outdated := superseded.ended.get(quotes[0].message_id))
             and not (asked and asked[0].tense is Tense.PAST)
         ):
             graph, quotes = _what_followed(view, outdated, present), []

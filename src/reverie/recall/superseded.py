@@ -1,4 +1,4 @@
-"""Marks the hits that state a fact which no longer holds."""
+"""Finds the hits that state a fact which no longer holds, or which someone has rejected."""
 
 from dataclasses import replace
 
@@ -9,18 +9,18 @@ from reverie.records import Hit
 from reverie.store import assertions
 
 
-def ended_periods(view: GraphView, hits: list[Hit], present: int) -> dict[int, Period]:
-    """For each such hit's id, a period that it supports and that has ended."""
-    ids = {hit.id for hit in hits}
-    return {
-        span.message_id: period
-        for period in view.around(assertions.citing(view.tx, ids))
-        if period.end <= present and period.predicate != FINISHED
-        for claim in period.claims
-        for span in claim.spans
-        if span.message_id in ids
-    }
-
-
-def marked(hits: list[Hit], ended: dict[int, Period]) -> list[Hit]:
-    return [replace(hit, superseded=True) if hit.id in ended else hit for hit in hits]
+class Superseded:
+    def __init__(self, view: GraphView, hits: list[Hit], present: int) -> None:
+        claims = assertions.citing(view.tx, [hit.id for hit in hits])
+        self.rejected = {span.message_id for claim in claims if view.rejects(claim) for span in claim.spans}
+        self.ended: dict[int, Period] = {
+            span.message_id: period
+            for period in view.around(claims)
+            if period.end <= present and period.predicate != FINISHED
+            for claim in period.claims
+            for span in claim.spans
+        }
+        self.hits = [
+            replace(hit, superseded=True) if hit.id in self.ended or hit.id in self.rejected else hit
+            for hit in hits
+        ]
