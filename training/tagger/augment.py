@@ -38,11 +38,11 @@ _DOUBTS = (
 
 
 class Augmenter:
-    def __init__(self, lines: list[Line], rng: random.Random) -> None:
+    def __init__(self, messages: list[Line], questions: list[Line], rng: random.Random) -> None:
         self._rng = rng
-        self._short = [line for line in lines if len(text_of(line)) < 70]
+        self._short = [line for line in messages if len(text_of(line)) < 70]
         self._fillers: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for line in lines:
+        for line in messages + questions:
             for index, piece in enumerate(line):
                 if piece.role:
                     self._fillers[_slot(line, index)].append(piece.text)

@@ -34,7 +34,7 @@ def main() -> None:
     chatter = corpus.chatter(parser.parse_args().chat, shortest=1)
     rng.shuffle(chatter)
     lines = corpus.examples(questions=False)
-    augmenter = Augmenter(lines, rng)
+    augmenter = Augmenter(lines, [], rng)
     cues = [cue for line in lines for _ in range(VARIANTS) for cue in cued_sentences(augmenter.message(line))]
     rest = [text[start:end] for text in chatter[:CHATTER_LINES] for start, end in sentences(text)]
     labels = [gate.CUE] * len(cues) + ["chatter"] * len(rest)

@@ -122,7 +122,7 @@ def optimiser(network: Network) -> torch.optim.Optimizer:
 def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[Sample]]:
     vocabulary = Vocabulary(base_file("tokenizer.json"))
     messages, questions = corpus.examples(questions=False), corpus.examples(questions=True)
-    augmenter = Augmenter(messages + questions, rng)
+    augmenter = Augmenter(messages, questions, rng)
     chatter = corpus.chatter(arguments.chat)
     mistaken = corpus.mistaken(chatter) if arguments.mine else chatter
     for _ in range(arguments.epochs):
