@@ -1,5 +1,6 @@
 """Configuration: passed to `Memory`, or read from the environment under each field's name in capitals."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,14 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 def default_database() -> Path:
     return user_data_path("reverie", appauthor=False) / "reverie.db"
+
+
+def missing_store(db: str | None) -> Path | None:
+    """The file that opening this store would create, if any."""
+    if db and ("://" in db or db == ":memory:"):
+        return None
+    file = Path(db or default_database()).expanduser()
+    return None if os.access(file, os.F_OK) else file
 
 
 class Settings(BaseSettings):

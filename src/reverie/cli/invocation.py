@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -48,27 +47,21 @@ class Invocation:
 
     @cached_property
     def memory(self) -> "Memory":
+        from reverie.memory import Memory  # late, so that --help does not wait for it
+        from reverie.settings import missing_store
+
         if self.db is not None and not self.db.strip():
             raise InputError("The path given to --db is empty: name a file, or leave the option out.")
-        if self.db and self.is_store_missing and not self.may_create:
+        if self.db and not self.may_create and missing_store(self.db):
             raise InputError(
                 f"There is no store at {self.db}: check the path, or create it with `reverie import`."
             )
-        from reverie.memory import Memory
-
         return Memory(self.db, self.group, reader=self.reader)
 
     @cached_property
     def page(self) -> Page:
         """Standard output, with times in the group's zone."""
         return Page(sys.stdout, ZoneInfo(self.memory.time_zone))
-
-    @property
-    def is_store_missing(self) -> bool:
-        from reverie.settings import default_database
-
-        location = self.db or str(default_database())
-        return "://" not in location and location != ":memory:" and not Path(location).expanduser().exists()
 
     def show(self, result: Result, view: Callable[[Page, Result], None], *, if_empty: str = "") -> None:
         """Prints the result as JSON if that was asked for, and otherwise through its view."""
@@ -80,12 +73,15 @@ class Invocation:
         else:
             view(self.page, result)
 
-    def explain_emptiness(self) -> None:
+    def explain_emptiness(self, otherwise: str = "") -> None:
+        """Finding nothing may only mean a mistyped group, or work still to do."""
         status = self.memory.status()
         if not status.messages:
             self.page.hint(f"The group {status.group} is empty: check --group, or run `reverie import`.")
         elif status.pending_sleep:
-            self.page.hint(f"Some conversations still wait for `{self.spelled('sleep')}`.")
+            self.page.hint("Some conversations still wait for `reverie sleep`.")
+        elif otherwise:
+            self.page.hint(otherwise)
 
     def spelled(self, command: str) -> str:
         """A command line for the same store and group. A URL is left out, as it may hold a password."""
@@ -99,14 +95,17 @@ class Invocation:
 
 
 def command(*, creates_store: bool = False, takes_reader: bool = True) -> Callable[[Function], Function]:
-    """Gives a function --db, --group, --reader and --json, which reach it as its first argument."""
+    """Gives a function --db, --group, --reader and --json, which reach it as its first argument.
+
+    A function that declares one of them itself keeps its own.
+    """
 
     def decorate(function: Function) -> Function:
         _, *own = inspect.signature(function).parameters.values()
         shared = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
             for name, (annotation, default) in _SHARED.items()
-            if takes_reader or name != "reader"
+            if (takes_reader or name != "reader") and all(each.name != name for each in own)
         ]
 
         @wraps(function)

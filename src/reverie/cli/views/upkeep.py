@@ -8,6 +8,7 @@ from reverie.records import ImportReport, SleepRun, Status
 
 _MOST_LISTED = 20
 _CHANNELS_LISTED = 8
+_TO_INCLUDE = {"private": " (--include-private keeps them)", "bot": " (--include-bots keeps them)"}
 
 
 def status(page: Page, state: Status) -> None:
@@ -18,14 +19,6 @@ def status(page: Page, state: Status) -> None:
         counted(state.channels, "channel"),
         counted(state.people, "person", "people"),
     )
-    pending = [
-        f"{counted(number, noun)} {advice}"
-        for number, noun, advice in (
-            (state.pending_vectors, "passage", "to embed: run `reverie reindex`"),
-            (state.pending_sleep, "episode", "to turn into facts: run `reverie sleep`"),
-        )
-        if number
-    ]
     page.pairs(
         [
             ("Store", state.store),
@@ -37,7 +30,7 @@ def status(page: Page, state: Status) -> None:
             ("Covers", first and f"{page.day(first)} to {page.day(last)}"),
             ("Time zone", state.time_zone),
             ("Vectors", state.embedding_model),
-            *(("Pending", work) for work in pending or ["nothing"]),
+            *(("Pending", work) for work in _pending(state) or ["nothing"]),
         ]
     )
 
@@ -48,7 +41,10 @@ def imported(page: Page, report: ImportReport) -> None:
     rows = [
         (report.stored, "would be imported" if report.preview else f"stored{edits}"),
         *([(report.unchanged, "unchanged")] if report.unchanged else []),
-        *((number, f"skipped: {reason}") for reason, number in report.skipped.items()),
+        *(
+            (number, f"skipped: {reason}{_TO_INCLUDE.get(reason, '')}")
+            for reason, number in report.skipped.items()
+        ),
     ]
     width = len(f"{report.read:,}")
     page.line((f"Read {counted(report.read, 'message')}", "bold"), (f" · {report.format}", "dim"))
@@ -66,6 +62,15 @@ def imported(page: Page, report: ImportReport) -> None:
             *(("Problem", problem) for problem in report.problems),
         ]
     )
+
+
+def ready(page: Page, run: SleepRun | None, state: Status, ask: str) -> None:
+    """The end of an import."""
+    if run and (run.id or run.failures):
+        sleep_summary(page, run)
+    page.pairs(("Pending", work) for work in _pending(state))
+    if state.messages:
+        page.unbroken(ask, "cyan", lead="Ready: ")
 
 
 def sleep_summary(page: Page, run: SleepRun) -> None:
@@ -105,6 +110,14 @@ def runs(page: Page, listed: Sequence[SleepRun]) -> None:
             (trouble and f" ({trouble})", "yellow"),
             lead=(f"{page.minute(run.started_at)}  ", "dim"),
         )
+
+
+def _pending(state: Status) -> list[str]:
+    work = (
+        (state.pending_vectors, "passage", "to embed: run `reverie reindex`"),
+        (state.pending_sleep, "episode", "to turn into facts: run `reverie sleep`"),
+    )
+    return [f"{counted(number, noun)} {advice}" for number, noun, advice in work if number]
 
 
 def _tally(run: SleepRun) -> str:

@@ -1,0 +1,126 @@
+"""import."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from reverie.cli.invocation import Invocation, command
+from reverie.cli.options import Channels, Since
+from reverie.cli.page import Page
+from reverie.cli.progress import progress
+from reverie.cli.views import upkeep as views
+from reverie.errors import InputError, ModelError
+from reverie.records import ImportReport, SleepRun, Stage
+from reverie.serialise import jsonable
+
+
+def _flag(name: str, meaning: str) -> Any:
+    return Option(name, help=meaning)
+
+
+def _number(meaning: str) -> Any:
+    return Option(metavar="N", help=meaning)
+
+
+@command(creates_store=True, takes_reader=False)
+def import_(
+    call: Invocation,
+    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or zip archives.")],
+    include_private: Annotated[bool, _flag("--include-private", "Keep private channels and DMs.")] = False,
+    include_bots: Annotated[bool, _flag("--include-bots", "Keep bots' messages.")] = False,
+    skip_deactivated: Annotated[bool, _flag("--skip-deactivated", "Leave out former members.")] = False,
+    channel: Channels = None,
+    since: Since = None,
+    min_score: Annotated[int | None, _number("Only conversations with this much signal; try 4.")] = None,
+    limit: Annotated[int | None, _number("Only the best N conversations of each export.")] = None,
+    per_channel: Annotated[int | None, _number("At most N conversations from each channel.")] = None,
+    keep_links: Annotated[bool, _flag("--keep-links", "Keep links' paths, not just their hosts.")] = False,
+    workspace_url: Annotated[
+        str | None, Option(metavar="URL", help="Slack's address, for permalinks.")
+    ] = None,
+    preview: Annotated[bool, _flag("--preview", "Only count: store nothing, and print no text.")] = False,
+    no_embed: Annotated[bool, _flag("--no-embed", "Leave the vectors for `reverie reindex`.")] = False,
+    no_sleep: Annotated[bool, _flag("--no-sleep", "Leave the facts for `reverie sleep`.")] = False,
+) -> None:
+    """The format is recognised from the content. Importing again adds only what is new, so it also resumes."""
+    from reverie.settings import missing_store
+
+    for path in paths:
+        if not os.access(path, os.F_OK):
+            raise InputError(f"{path} does not exist: check the path.")
+    if preview and missing_store(call.db):
+        call.db = ":memory:"
+    reports = _read(
+        call,
+        paths,
+        include_private=include_private,
+        include_bots=include_bots,
+        skip_deactivated=skip_deactivated,
+        channels=channel or (),
+        since=since,
+        min_score=min_score,
+        limit=limit,
+        per_channel=per_channel,
+        keep_links=keep_links,
+        workspace_url=workspace_url,
+        preview=preview,
+    )
+    if reports:
+        report = _summed(reports)
+        if not call.as_json:
+            views.imported(call.page, report)
+        run = None if preview else _follow_up(call, report, embed=not no_embed, sleep=not no_sleep)
+        if call.as_json:
+            call.page.json({**jsonable(report), "sleep": run})
+    if len(reports) < len(paths):
+        raise Exit(1)
+
+
+def _read(call: Invocation, paths: Sequence[str], **options: Any) -> list[ImportReport]:
+    """An export that is refused does not hold up the others."""
+    memory, reports = call.memory, []
+    for path in paths:
+        try:
+            with progress(Stage.READING) as report:
+                reports.append(memory.import_path(Path(path), embed=False, on_progress=report, **options))
+        except InputError as error:
+            Page(sys.stderr).error(str(error))
+    return reports
+
+
+def _follow_up(call: Invocation, report: ImportReport, *, embed: bool, sleep: bool) -> SleepRun | None:
+    """The slow part, which nobody needs to wait for."""
+    memory, aside, run = call.memory, Page(sys.stderr), None
+    if embed and memory.status().pending_vectors:
+        aside.hint("`reverie ask` already works, in another terminal. Its answers improve as this goes on.")
+        try:
+            with progress(Stage.EMBEDDING) as on_progress:
+                report.embedded = memory.embed(on_progress)
+        except ModelError as error:
+            report.notice = f"Keyword search only. {error}"
+            aside.warning(report.notice)
+    if sleep:
+        with progress(Stage.SLEEPING) as on_progress:
+            run = memory.sleep(on_progress)
+    if not call.as_json:
+        call.page.gap()
+        views.ready(call.page, run, memory.status(), call.spelled('ask "YOUR QUESTION"'))
+    return run
+
+
+def _summed(reports: Sequence[ImportReport]) -> ImportReport:
+    total = ImportReport(
+        ", ".join(dict.fromkeys(each.format for each in reports)), preview=reports[0].preview
+    )
+    for count in ("read", "stored", "unchanged", "edited", "deleted"):
+        setattr(total, count, sum(getattr(each, count) for each in reports))
+    for tally in ("skipped", "channels"):
+        merged = sum((Counter(getattr(each, tally)) for each in reports), Counter[str]())
+        setattr(total, tally, dict(merged.most_common()))
+    total.problems = [problem for each in reports for problem in each.problems]
+    return total
