@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
 from reverie.errors import InputError, NotFoundError
+from reverie.experience import Agent
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Message, Origin, Relation
@@ -37,6 +39,7 @@ from reverie.sleep.curation import Graph
 from reverie.store import changes, directory, episodes, messages, runs
 from reverie.store.changes import Consumer
 from reverie.store.database import Database
+from reverie.store.experience import partition
 from reverie.store.migrate import migrate
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
@@ -78,6 +81,7 @@ class Memory:
         self._sleeper = cycle.Sleeper(self._scope)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper)
         self.graph = Graph(self._scope, self._sleeper)
+        self.agent = Agent(self._scope, self._embedder, self.settings)
 
     @property
     def group(self) -> str:
@@ -105,6 +109,7 @@ class Memory:
         preview: bool = False,
         keep_links: bool = False,
         workspace_url: str | None = None,
+        date: When | None = None,
         on_progress: OnProgress = _quietly,
         **selection: Any,
     ) -> ImportReport:
@@ -114,7 +119,7 @@ class Memory:
         )
         from reverie.sources import open_export
 
-        with open_export(Path(path), workspace_url=workspace_url) as export:
+        with open_export(Path(path), workspace_url=workspace_url, date=date) as export:
             importer = Importer(self._scope, Path(path), export, Selection(**selection), on_progress)
             if preview:
                 return importer.preview()
@@ -176,20 +181,23 @@ class Memory:
 
     def embed(self, on_progress: OnProgress = _quietly) -> int:
         """Makes the vectors that are pending, and returns how many."""
-        return self._embedder.catch_up(on_progress)
+        return self._embedder.catch_up(on_progress) + self.agent.embedder.catch_up(on_progress)
 
     def reindex(self, on_progress: OnProgress = _quietly) -> int:
         """Switches the group's vectors to the configured model, or completes them if they are already its."""
         self._embedder.switch_model()
+        self.agent.embedder.switch_model()
         return self.embed(on_progress)
 
-    def sleep(self, on_progress: OnProgress = _quietly) -> SleepRun:
-        """Turns new and changed episodes into facts."""
-        forgetting.scrub(self._scope)
+    def sleep(
+        self, on_progress: OnProgress = _quietly, *, purge_dormant: bool = False, now: When | None = None
+    ) -> SleepRun:
+        """Turns new and changed episodes into facts, and ages agents' experience up to `now`."""
+        aged = self.agent.consolidate(purge_dormant=purge_dormant, now=now)  # and finishes any scrub
         run = self._sleeper.run(on_progress)
         self._sleeper.finish(run)
         with self._scope.reading() as tx:
-            return cycle.describe(tx, run)
+            return replace(cycle.describe(tx, run), experience=aged)
 
     def runs(self, limit: int = 20) -> list[SleepRun]:
         """The latest sleep runs, newest first."""
@@ -317,7 +325,9 @@ class Memory:
                 first_message_at=moments.to_datetime(totals.first_at),
                 last_message_at=moments.to_datetime(totals.last_at),
                 embedding_model=tx.group.encoder,
-                pending_vectors=tx.group.passage_count - tx.group.vector_count,
+                pending_vectors=sum(
+                    part.passage_count - part.vector_count for part in (tx.group, partition.reading(tx).group)
+                ),
                 pending_sleep=changes.count(tx, Consumer.SLEEP),
             )
 

@@ -112,6 +112,7 @@ class ImportReport:
     embedded: int = 0
     channels: dict[str, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    other_files: int = 0  # in the folder or archive, but not part of the export
     notice: str | None = None
     preview: bool = False
 
@@ -210,6 +211,17 @@ class FactChange:
 
 
 @dataclass(frozen=True, slots=True)
+class Ageing:
+    """What one pass changed in agents' experience. All but `pruned_edges` count nodes."""
+
+    promoted: int = 0
+    demoted: int = 0
+    dormant: int = 0
+    pruned_edges: int = 0
+    purged: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class SleepRun:
     """A run that found nothing to do is not recorded, and has no `id`. One that was cut off has no end."""
 
@@ -222,6 +234,7 @@ class SleepRun:
     facts_closed: list[Fact]
     facts_reopened: list[Fact]
     failures: list[str]
+    experience: Ageing | None = None  # only from the call that ran it
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from reverie.errors import ModelError
 from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
@@ -11,7 +11,7 @@ from reverie.settings import Settings
 from reverie.store import changes, episodes, passages, vectors
 from reverie.store.changes import Consumer
 from reverie.store.scope import Scope
-from reverie.store.transaction import Group, chunks
+from reverie.store.transaction import Group, Transaction, chunks
 from reverie.store.vectors import Unembedded
 
 _EPISODES_AT_ONCE = 512
@@ -44,7 +44,7 @@ class Embedder:
             with self._scope.reading() as tx:
                 group = tx.group
                 waiting = changes.waiting(tx, Consumer.VECTORS, _EPISODES_AT_ONCE, among=only)
-                pending = passages.without_vectors(tx, [change.item_id for change in waiting])
+                pending = self._pending(tx, [change.item_id for change in waiting])
             if not waiting:
                 return done
             total = done + group.passage_count - group.vector_count
@@ -78,7 +78,14 @@ class Embedder:
         with self._scope.writing() as tx:
             if (tx.group.encoder, tx.group.dimensions) != (self._name, dimensions):
                 vectors.clear(tx)
-                changes.record(tx, [Consumer.VECTORS], episodes.end_times(tx))
+                changes.record(tx, [Consumer.VECTORS], self._items(tx))
+
+    def _items(self, tx: Transaction) -> dict[int, int]:
+        """All that the change log can list, with priorities."""
+        return episodes.end_times(tx)
+
+    def _pending(self, tx: Transaction, item_ids: Collection[int]) -> list[Unembedded]:
+        return passages.without_vectors(tx, item_ids)
 
     def _embed(self, group: Group, batch: list[Unembedded]) -> int:
         rows = {text: row for row, text in enumerate(dict.fromkeys(passage.text for passage in batch))}
@@ -87,7 +94,7 @@ class Embedder:
             self._require_same_model(tx.group, encoded.shape[1])
             if tx.group.last_change != group.last_change or tx.group.vector_revision != group.vector_revision:
                 # Someone wrote while the model ran: a passage may be edited, forgotten or embedded by now.
-                still = set(passages.without_vectors(tx, {passage.episode_id for passage in batch}))
+                still = set(self._pending(tx, {passage.episode_id for passage in batch}))
                 batch = [passage for passage in batch if passage in still]
             if batch:
                 tx.group.encoder, tx.group.dimensions = self._name, encoded.shape[1]

@@ -10,6 +10,7 @@ from reverie.errors import InputError, NotFoundError
 from reverie.graph.linking import named_exactly
 from reverie.graph.names import Family, for_display, read_name
 from reverie.graph.view import GraphView
+from reverie.language.redaction.values import redact_within
 from reverie.records import Entity
 from reverie.store import corrections, mentions, nodes
 from reverie.store.nodes import Node
@@ -82,7 +83,7 @@ def describe(tx: Transaction, name: str, type_name: str, properties: Mapping[str
     except (TypeError, ValueError):
         raise InputError("A property is not JSON: use text, numbers, booleans and lists of them.") from None
     node = node._replace(
-        type=type_name, properties={**(node.properties or {}), **_redacted_within(tx, given)}
+        type=type_name, properties={**(node.properties or {}), **redact_within(given, tx.group.redact)}
     )
     if faults := ontology.validate_node(type_name, node.properties or {}):
         raise InputError(f"{name!r} cannot be a {type_name}: {'; '.join(faults)}.")
@@ -93,11 +94,3 @@ def describe(tx: Transaction, name: str, type_name: str, properties: Mapping[str
 def _called(tx: Transaction, name: str, families: list[Family]) -> list[Node]:
     keys = named_exactly(tx, name, families) or {read_name(name, family).key for family in families}
     return list(nodes.by_key(tx, keys).values())
-
-
-def _redacted_within(tx: Transaction, value: Any) -> Any:
-    if isinstance(value, dict):
-        return {tx.group.redact(key): _redacted_within(tx, item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_redacted_within(tx, item) for item in value]
-    return tx.group.redact(value) if isinstance(value, str) else value

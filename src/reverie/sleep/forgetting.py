@@ -32,6 +32,7 @@ from reverie.store.changes import Consumer
 from reverie.store.corrections import Kind, StoredCorrection
 from reverie.store.episodes import Lane
 from reverie.store.erasure import Doomed
+from reverie.store.experience import partition
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, chunks
 
@@ -76,6 +77,8 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
         )
         if not dry_run:
             erasure.clear_group(tx)
+            with partition.writing(tx) as experience:
+                erasure.clear_group(experience)
             tx.group.secret = secrets.token_bytes(32)
             changes.record(tx, [Consumer.SCRUB], {0: 0})
     if not dry_run:

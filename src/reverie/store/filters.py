@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, and_, true
+from sqlalchemy import ColumnElement, and_, select, true
 
 from reverie.moments import UNDATED
 from reverie.store.schema import messages
@@ -21,6 +21,9 @@ class MessageFilter:
 
     def __bool__(self) -> bool:
         return self != MessageFilter(keep_undated=self.keep_undated)
+
+    def admits(self, owner_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return select(messages.c.id).where(messages.c.id == owner_id, self.condition()).exists()
 
     def condition(self) -> ColumnElement[bool]:
         tests: list[ColumnElement[bool]] = [true()]

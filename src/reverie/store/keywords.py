@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from reverie.store.filters import MessageFilter
-from reverie.store.schema import PASSAGE_BITS, messages, passages
+from reverie.store.schema import PASSAGE_BITS, passages
 from reverie.store.transaction import Transaction
 
 # FTS5 takes commands as writes to a column named after the table. PostgreSQL's index keeps itself.
@@ -69,8 +69,7 @@ def _holders(is_sqlite: bool, only: MessageFilter) -> Select[Any]:
         passage, matches = passages.c.id, text("string_to_array(terms, ' ') @> CAST(:terms AS text[])")
     query = select(passage.label("id")).where(matches, passage.between(bindparam("first"), bindparam("last")))
     if only:
-        message = messages.c.id == passage.bitwise_rshift(literal_column(str(PASSAGE_BITS)))
-        query = query.where(select(messages.c.id).where(message, only.condition()).exists())
+        query = query.where(only.admits(passage.bitwise_rshift(literal_column(str(PASSAGE_BITS)))))
     return query.order_by(passage.desc()).limit(bindparam("limit"))
 
 

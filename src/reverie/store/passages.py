@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, insert, select
 
 from reverie.store import keywords, vectors
 from reverie.store.schema import PASSAGE_BITS, messages, passages, vocabulary
@@ -30,10 +30,10 @@ def add(tx: Transaction, new: Sequence[Passage]) -> None:
     _count(tx, [passage.terms for passage in new], +1)
 
 
-def remove(tx: Transaction, message_ids: Collection[int]) -> None:
-    for ids in chunks(message_ids):
-        query = select(passages.c.id, passages.c.terms).join(messages, of_message(messages.c.id))
-        old = {row.id: row.terms for row in tx.rows(query.where(messages.c.id.in_(ids)))}
+def remove(tx: Transaction, owner_ids: Collection[int], owners: Table = messages) -> None:
+    for ids in chunks(owner_ids):
+        query = select(passages.c.id, passages.c.terms).join(owners, of_message(owners.c.id))
+        old = {row.id: row.terms for row in tx.rows(query.where(owners.c.id.in_(ids)))}
         tx.run_each(
             delete(passages).where(passages.c.id == bindparam("gone")), [{"gone": id_} for id_ in old]
         )

@@ -245,6 +245,60 @@ nodes = Table(
     Column("properties", JSON(none_as_null=True)),  # set once someone describes it, which also fixes its type
     Column("enrichment", JSON(none_as_null=True)),
     UniqueConstraint("group_id", "key"),
+    Index("nodes_by_type", "group_id", "type"),
+)
+
+# The rest of each node that an agent recorded.
+experience = Table(
+    "experience",
+    metadata,
+    _id(),
+    _required("channel_id", BigInteger),  # 0 outside channels
+    Column("session_id", BigInteger),
+    _required("imported", Boolean),
+    _required("created_at", BigInteger),
+    _required("updated_at", BigInteger),
+    _required("used_at", BigInteger),
+    _required("level", Integer),
+    _required("dormant", Boolean),
+    _required("vitality", Float),
+    _required("accesses", BigInteger),
+    _required("successes", BigInteger),
+    _required("failures", BigInteger),
+    _required("author", Text),
+    Column("editor", Text),
+    _required("tags", JSON),
+    _required("aliases", JSON),
+    _required("content", Text),
+    Index("experience_by_session", "session_id", "id"),
+)
+
+edges = Table(
+    "edges",
+    metadata,
+    _key("source_id", BigInteger),
+    _key("kind", Text),
+    _key("target_id", BigInteger),
+    _required("weight", Float),
+    _required("origin", Text),
+    _required("author", Text),
+    _required("updated_at", BigInteger),
+    _required("updates", BigInteger),
+    Column("outcome_id", BigInteger),
+    Index("edges_by_target", "target_id", "kind"),
+    sqlite_with_rowid=False,
+)
+
+# The titles and aliases of experience, as stems. `head` is the first two.
+node_names = Table(
+    "node_names",
+    metadata,
+    _key("group_id", BigInteger),
+    _key("head", Text),
+    _key("node_id", BigInteger),
+    _key("phrase", Text),
+    Index("node_names_by_node", "node_id"),
+    sqlite_with_rowid=False,
 )
 
 statements = Table(

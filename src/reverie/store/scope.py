@@ -34,20 +34,16 @@ class Scope:
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         with self.database.transaction(write=False) as connection:
-            row = connection.execute(_NAMED, {"name": self.group}).first()
-            # A group that nobody has written to reads as empty: no row has an id in a negative range.
-            yield self._bind(connection, Group(*row) if row else Group(-1, self.group, b"\0" * 32))
+            yield self._bind(connection, read_group(connection, self.group))
 
     @contextmanager
     def writing(self, *, wait: bool = True) -> Iterator[Transaction]:
         """Writers of a group take turns, so what one reads stays true until it commits."""
-        with self.database.transaction(write=True, wait=wait) as connection:
-            row = connection.execute(_NAMED_AND_LOCKED, {"name": self.group}).first()
-            row = row or self._create_group(connection)
-            transaction = self._bind(connection, Group(*row))
-            yield transaction
-            if transaction.group != Group(*row):
-                connection.execute(_SAVE, {"group_id": row.id, **asdict(transaction.group)})
+        with (
+            self.database.transaction(write=True, wait=wait) as connection,
+            locked_group(connection, self.group) as group,
+        ):
+            yield self._bind(connection, group)
 
     def whole_group(self) -> "Scope":
         """For upkeep, which derives from every message whoever asks for it."""
@@ -59,10 +55,27 @@ class Scope:
             return everything
         return Transaction(connection, group, directory.channels_hidden_from(everything, self.reader))
 
-    def _create_group(self, connection: Connection) -> AnyRow:
-        if not self.database.is_sqlite:
-            connection.execute(select(func.pg_advisory_xact_lock(_NUMBERING_LOCK)))
-        if not connection.execute(_NAMED, {"name": self.group}).first():
-            number = connection.execute(select(func.coalesce(func.max(groups.c.id) + 1, 0))).scalar_one()
-            connection.execute(insert(groups), asdict(Group(number, self.group, secrets.token_bytes(32))))
-        return connection.execute(_NAMED_AND_LOCKED, {"name": self.group}).one()
+
+def read_group(connection: Connection, name: str) -> Group:
+    """A group that nobody has written to reads as empty: no row has an id in a negative range."""
+    row = connection.execute(_NAMED, {"name": name}).first()
+    return Group(*row) if row else Group(-1, name, b"\0" * 32)
+
+
+@contextmanager
+def locked_group(connection: Connection, name: str) -> Iterator[Group]:
+    """Creates the group if need be, and saves what is changed in it."""
+    row = connection.execute(_NAMED_AND_LOCKED, {"name": name}).first() or _create_group(connection, name)
+    group = Group(*row)
+    yield group
+    if group != Group(*row):
+        connection.execute(_SAVE, {"group_id": row.id, **asdict(group)})
+
+
+def _create_group(connection: Connection, name: str) -> AnyRow:
+    if connection.dialect.name != "sqlite":
+        connection.execute(select(func.pg_advisory_xact_lock(_NUMBERING_LOCK)))
+    if not connection.execute(_NAMED, {"name": name}).first():
+        number = connection.execute(select(func.coalesce(func.max(groups.c.id) + 1, 0))).scalar_one()
+        connection.execute(insert(groups), asdict(Group(number, name, secrets.token_bytes(32))))
+    return connection.execute(_NAMED_AND_LOCKED, {"name": name}).one()

@@ -75,6 +75,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("group_id", "kind", "name"),
     )
     op.create_table(
+        "edges",
+        sa.Column("source_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("target_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("updates", sa.BigInteger(), nullable=False),
+        sa.Column("outcome_id", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("source_id", "kind", "target_id"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("edges_by_target", "edges", ["target_id", "kind"], unique=False)
+    op.create_table(
         "episodes",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("channel_id", sa.BigInteger(), nullable=False),
@@ -98,6 +113,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message_id", "assertion_id"),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "experience",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("session_id", sa.BigInteger(), nullable=True),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("used_at", sa.BigInteger(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("dormant", sa.Boolean(), nullable=False),
+        sa.Column("vitality", sa.Float(), nullable=False),
+        sa.Column("accesses", sa.BigInteger(), nullable=False),
+        sa.Column("successes", sa.BigInteger(), nullable=False),
+        sa.Column("failures", sa.BigInteger(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("editor", sa.Text(), nullable=True),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("experience_by_session", "experience", ["session_id", "id"], unique=False)
     op.create_table(
         "forgotten",
         sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -177,6 +215,16 @@ def upgrade() -> None:
     )
     op.create_index("name_words_by_key", "name_words", ["group_id", "key"], unique=False)
     op.create_table(
+        "node_names",
+        sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("head", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("node_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("phrase", sa.Text(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("group_id", "head", "node_id", "phrase"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("node_names_by_node", "node_names", ["node_id"], unique=False)
+    op.create_table(
         "nodes",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("group_id", sa.BigInteger(), nullable=False),
@@ -188,6 +236,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("group_id", "key", name=op.f("nodes_key")),
     )
+    op.create_index("nodes_by_type", "nodes", ["group_id", "type"], unique=False)
     op.create_table(
         "passages",
         sa.Column("id", ID, autoincrement=False, nullable=False),

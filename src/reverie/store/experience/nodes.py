@@ -1,0 +1,182 @@
+"""A piece of experience is a row of `nodes`, with a row of `experience` for its text and its record of use."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, delete, func, insert, select, update
+
+from reverie.store.schema import experience, nodes
+from reverie.store.transaction import AnyRow, Transaction, chunks
+
+NO_CHANNEL = 0
+
+
+class StoredNode(NamedTuple):
+    id: int
+    key: str
+    type: str
+    title: str
+    properties: dict[str, Any]
+    content: str
+    tags: list[str]
+    aliases: list[str]
+    author: str
+    editor: str | None
+    channel_id: int
+    session_id: int | None
+    imported: bool
+    created_at: int
+    updated_at: int
+    used_at: int
+    level: int = 0
+    dormant: bool = False
+    vitality: float = 1
+    accesses: int = 0
+    successes: int = 0
+    failures: int = 0
+
+
+class Standing(NamedTuple):
+    """What ranking and ageing read of a node, which leaves out its text."""
+
+    id: int
+    type: str
+    tags: list[str]
+    imported: bool
+    updated_at: int
+    used_at: int
+    level: int
+    dormant: bool
+    vitality: float
+    accesses: int
+    successes: int
+    failures: int
+
+
+def _selecting(names: Sequence[str]) -> Select[Any]:
+    columns = {**dict(nodes.c.items()), **dict(experience.c.items()), "title": nodes.c.name}
+    return select(*(columns[name] for name in names)).join_from(
+        experience, nodes, nodes.c.id == experience.c.id
+    )
+
+
+_AMONG: BindParameter[Any] = bindparam("among", expanding=True)
+_NODES = _selecting(StoredNode._fields)
+_STANDINGS = _selecting(Standing._fields)
+_NODES_BY_ID = _NODES.where(experience.c.id.in_(_AMONG))
+_STANDINGS_BY_ID = _STANDINGS.where(experience.c.id.in_(_AMONG))
+_LAST_STEP = select(func.max(experience.c.id)).where(experience.c.session_id == bindparam("session"))
+_ADD_NODE, _ADD_EXPERIENCE = insert(nodes), insert(experience)
+_AMEND = update(experience).where(experience.c.id == bindparam("node"))
+_USE = _AMEND.values(
+    used_at=bindparam("at"),
+    dormant=False,
+    vitality=1,
+    accesses=experience.c.accesses + bindparam("accessed"),
+    successes=experience.c.successes + bindparam("succeeded"),
+    failures=experience.c.failures + bindparam("failed"),
+)
+
+
+def visible(tx: Transaction) -> ColumnElement[bool]:
+    return tx.owns(experience.c.id) & tx.may_see(experience.c.channel_id)
+
+
+def by_id(tx: Transaction, ids: Iterable[int]) -> dict[int, StoredNode]:
+    return {row[0]: StoredNode(*row) for row in _among(tx, _NODES_BY_ID, ids)}
+
+
+def standings(tx: Transaction, ids: Iterable[int]) -> dict[int, Standing]:
+    return {row[0]: Standing(*row) for row in _among(tx, _STANDINGS_BY_ID, ids)}
+
+
+def _among(tx: Transaction, query: Select[Any], ids: Iterable[int]) -> list[AnyRow]:
+    query = query.where(tx.may_see(experience.c.channel_id)) if tx.hidden_channels else query
+    owned = tx.group.ids
+    return [row for some in chunks(id_ for id_ in ids if id_ in owned) for row in tx.rows(query, among=some)]
+
+
+def ids_by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, int]:
+    query = select(nodes.c.key, nodes.c.id).where(nodes.c.group_id == tx.group.id, nodes.c.key.in_(_AMONG))
+    return {key: id_ for some in chunks(keys) for key, id_ in tx.rows(query, among=some)}
+
+
+def everything(tx: Transaction) -> list[StoredNode]:
+    return [StoredNode(*row) for row in tx.rows(_NODES.where(visible(tx)).order_by(experience.c.id))]
+
+
+def all_ids(tx: Transaction) -> list[int]:
+    return tx.values(select(experience.c.id).where(visible(tx)))
+
+
+def ids_where(tx: Transaction, column: str, among: Collection[Any]) -> list[int]:
+    query = select(experience.c.id).where(visible(tx), experience.c[column].in_(among))
+    return tx.values(query.order_by(experience.c.id))
+
+
+def newest_sessions(tx: Transaction, limit: int, offset: int, *, finished: bool = False) -> list[StoredNode]:
+    query = _NODES.where(nodes.c.group_id == tx.group.id, nodes.c.type == "session")
+    if finished:
+        query = query.where(nodes.c.properties["status"].as_string() != "active")
+    query = query.where(tx.may_see(experience.c.channel_id))
+    ordered = query.order_by(experience.c.created_at.desc(), experience.c.id.desc())
+    return [StoredNode(*row) for row in tx.rows(ordered.limit(limit).offset(offset))]
+
+
+def steps(tx: Transaction, session_ids: Collection[int]) -> list[StoredNode]:
+    query = _NODES.where(experience.c.session_id.in_(session_ids), tx.may_see(experience.c.channel_id))
+    return [StoredNode(*row) for row in tx.rows(query.order_by(experience.c.id))]
+
+
+def last_step(tx: Transaction, session_id: int) -> int | None:
+    step: int | None = tx.value(_LAST_STEP, session=session_id)
+    return step
+
+
+def ageing(tx: Transaction) -> list[Standing]:
+    """The nodes that time can change. What was imported only starts to once it is used."""
+    in_play = ~experience.c.dormant & (~experience.c.imported | (experience.c.accesses > 0))
+    return [Standing(*row) for row in tx.rows(_STANDINGS.where(visible(tx), in_play))]
+
+
+def counts(tx: Transaction) -> Sequence[AnyRow]:
+    """How many nodes have each type, level and dormancy."""
+    kinds = (nodes.c.type, experience.c.level, experience.c.dormant)
+    query = select(*kinds, func.count()).join_from(experience, nodes, nodes.c.id == experience.c.id)
+    return tx.rows(query.where(visible(tx)).group_by(*kinds))
+
+
+def add(tx: Transaction, new: Sequence[StoredNode]) -> None:
+    tx.run_each(_ADD_NODE, [{**_as_node(node), "id": node.id, "group_id": tx.group.id} for node in new])
+    tx.run_each(_ADD_EXPERIENCE, [_as_experience(node) for node in new])
+
+
+def save(tx: Transaction, node: StoredNode) -> None:
+    tx.run(update(nodes).where(nodes.c.id == node.id).values(_as_node(node)))
+    tx.run(update(experience).where(experience.c.id == node.id).values(_as_experience(node)))
+
+
+def _as_node(node: StoredNode) -> dict[str, Any]:
+    return {"key": node.key, "type": node.type, "name": node.title, "properties": node.properties}
+
+
+def _as_experience(node: StoredNode) -> dict[str, Any]:
+    return {name: value for name, value in node._asdict().items() if name in experience.c}
+
+
+def amend(tx: Transaction, values_by_id: Mapping[int, Mapping[str, Any]]) -> None:
+    """Each node must be given the same columns."""
+    tx.run_each(_AMEND, [{"node": id_, **values} for id_, values in values_by_id.items()])
+
+
+def use(tx: Transaction, ids: Iterable[int], at: int, *, accessed: bool, success: bool | None = None) -> None:
+    """Use wakes a node and restores its vitality."""
+    tally = {"accessed": int(accessed), "succeeded": int(success is True), "failed": int(success is False)}
+    tx.run_each(_USE, [{"node": id_, "at": at, **tally} for id_ in ids])
+
+
+def remove(tx: Transaction, ids: Collection[int]) -> None:
+    for some in chunks(ids):
+        tx.run(delete(experience).where(experience.c.id.in_(some)))
+        tx.run(delete(nodes).where(nodes.c.id.in_(some)))
+        tx.run(update(experience).where(experience.c.session_id.in_(some)).values(session_id=None))
