@@ -47,7 +47,7 @@ def import_(
     no_embed: Annotated[bool, _flag("--no-embed", "Leave the vectors for `reverie reindex`.")] = False,
     no_sleep: Annotated[bool, _flag("--no-sleep", "Leave the facts for `reverie sleep`.")] = False,
 ) -> None:
-    """The format is recognised from the content. Importing again adds only what is new, so it also resumes."""
+    """Recognises the format from the content. Importing again adds only what is new."""
     from reverie.settings import missing_store
 
     for path in paths:
@@ -97,6 +97,7 @@ def _follow_up(call: Invocation, report: ImportReport, *, embed: bool, sleep: bo
     """The slow part, which nobody needs to wait for."""
     memory, aside, run = call.memory, Page(sys.stderr), None
     if embed and memory.status().pending_vectors:
+        aside.console.line()
         aside.hint("`reverie ask` already works, in another terminal. Its answers improve as this goes on.")
         try:
             with progress(Stage.EMBEDDING) as on_progress:

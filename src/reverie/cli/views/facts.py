@@ -1,11 +1,14 @@
 """Facts, and what is made of them: briefs, changes, reflections and entities."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from reverie.cli.page import Page, Part, dotted
 from reverie.cli.views import messages
-from reverie.records import Brief, Correction, Entity, Fact, FactChange, Reflection
+from reverie.records import Brief, Citation, Correction, Entity, Fact, FactChange, Reflection
+
+_QUOTES_SHOWN = 4
 
 
 def headline(page: Page, fact: Fact, *, lead: Part = "") -> None:
@@ -20,12 +23,10 @@ def cited(page: Page, fact: Fact, *, indent: str = "") -> None:
     under = f"{indent}  "
     headline(page, fact, lead=indent)
     page.pairs([("Reason", fact.reason), *(("Note", note) for note in fact.notes)], indent=under)
-    for citation in messages.joined(fact.evidence):
-        messages.quote(page, citation, indent=under)
+    _evidence(page, fact.evidence, under)
     if fact.ended_by:
         page.line(("Ended by", "dim"), lead=under)
-    for citation in messages.joined(fact.ended_by):
-        messages.quote(page, citation, indent=under)
+        _evidence(page, fact.ended_by, under)
 
 
 def facts(page: Page, listed: Sequence[Fact]) -> None:
@@ -71,11 +72,12 @@ def brief(page: Page, given: Brief) -> None:
 def changes(page: Page, listed: Sequence[FactChange]) -> None:
     for day, on_day in groupby(listed, lambda change: page.day(change.at)):
         page.heading(day)
-        for change in on_day:
-            started = change.kind == "started"
-            headline(page, change.fact, lead=(f"  {change.kind:8}", "green" if started else "yellow"))
-            for citation in messages.joined(change.fact.evidence if started else change.fact.ended_by)[:1]:
-                messages.quote(page, citation, indent=" " * 10)
+        for cause, together in groupby(on_day, _cause):
+            for change in together:
+                colour = "green" if change.kind == "started" else "yellow"
+                headline(page, change.fact, lead=(f"  {change.kind:8}", colour))
+            _evidence(page, cause, "    ")
+            page.gap()
 
 
 def reflections(page: Page, listed: Sequence[Reflection]) -> None:
@@ -116,16 +118,29 @@ def corrections(page: Page, listed: Sequence[Correction]) -> None:
         correction(page, made)
 
 
+def _cause(change: FactChange) -> list[Citation]:
+    """A handover ends one fact and starts another with the same words, which are shown once."""
+    citations = change.fact.evidence if change.kind == "started" else change.fact.ended_by
+    return [replace(each, superseded=False) for each in citations]
+
+
+def _evidence(page: Page, citations: Sequence[Citation], indent: str) -> None:
+    quotes = messages.joined(citations)
+    for each in quotes[:_QUOTES_SHOWN]:
+        messages.quote(page, each, indent=indent)
+    if len(quotes) > _QUOTES_SHOWN:
+        page.hint(f"{indent}  and {len(quotes) - _QUOTES_SHOWN:,} more, which --json gives")
+
+
 def _reflection(page: Page, reflection: Reflection, *, indent: str = "") -> None:
     page.line((reflection.text, "bold"), lead=indent)
-    for citation in reflection.evidence:
-        messages.quote(page, citation, indent=f"{indent}  ")
+    _evidence(page, reflection.evidence, f"{indent}  ")
     page.gap()
 
 
 def _period(page: Page, fact: Fact) -> str | None:
     if fact.invalid_at:
         return f"{page.day(fact.valid_at)} to {page.day(fact.invalid_at)}"
-    if not fact.current:
-        return "ended" if fact.ended_by else fact.valid_at and f"from {page.day(fact.valid_at)}"
-    return fact.valid_at and f"since {page.day(fact.valid_at)}"
+    if fact.ended_by and not fact.current:
+        return "ended"
+    return f"{'since' if fact.current else 'from'} {page.day(fact.valid_at)}" if fact.valid_at else None
