@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 
 class Origin(StrEnum):
@@ -78,6 +79,23 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A tool that an agent ran, with what came of it. `channel` is the agent's session.
+
+    `request` is the latest thing that the agent had been asked, and `at` is when the call was made.
+    """
+
+    channel: Channel
+    source_id: str
+    tool: str
+    arguments: dict[str, Any]
+    result: str
+    failed: bool = False
+    at: datetime | None = None
+    request: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Deletion:
     """The source says that a message was deleted there."""
 
@@ -96,4 +114,4 @@ class Skipped:
     problem: str | None = None
 
 
-Record = Message | Deletion | Skipped
+Record = Message | ToolCall | Deletion | Skipped

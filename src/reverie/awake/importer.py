@@ -9,7 +9,7 @@ from reverie.awake.ingest import Outcome, ingest
 from reverie.awake.intake import Draft, Intake
 from reverie.awake.selection import Selection
 from reverie.errors import InputError
-from reverie.incoming import Deletion, Message, Record, Skipped
+from reverie.incoming import Deletion, Message, Record, Skipped, ToolCall
 from reverie.records import ImportReport, Progress, Stage
 from reverie.sources import Export
 from reverie.store import directory
@@ -33,7 +33,7 @@ class Importer:
     _damaged: int = field(init=False, default=0)
 
     def __post_init__(self) -> None:
-        self._report = ImportReport(self.export.format)
+        self._report = ImportReport(self.export.format, other_files=self.export.other_files)
 
     def preview(self) -> ImportReport:
         with self.scope.reading() as tx:
@@ -52,7 +52,7 @@ class Importer:
         if (
             workspace
             and workspace not in sources
-            and any(s.startswith(f"{self.export.format}:") for s in sources)
+            and any(s.startswith(f"{workspace.partition(':')[0]}:") for s in sources)
         ):
             raise InputError(
                 f"{self.path} is from another workspace than the one in the group {self.scope.group}: "
@@ -87,6 +87,8 @@ class Importer:
             self._report.read += 1
             if isinstance(record, Skipped):
                 self._skip(record)
+            elif isinstance(record, ToolCall):
+                self._skip(Skipped("tool call"))
             elif isinstance(record, Deletion):
                 self._skip(Skipped("deleted"))
                 yield record
@@ -128,7 +130,7 @@ class Importer:
 
     def _finished(self) -> ImportReport:
         report = self._report
-        if report.read == self._damaged:
+        if report.read == self._damaged or self.export.is_silent:
             detail = report.problems[0] if report.problems else "Check that the export is complete."
             raise InputError(f"{self.path} holds no messages that can be imported. {detail}")
         report.channels = dict(Counter(report.channels).most_common())

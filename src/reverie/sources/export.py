@@ -1,27 +1,36 @@
 """Opens an export, whatever its format and packaging."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from reverie.errors import InputError
-from reverie.incoming import Record
+from reverie.incoming import Record, Skipped
+from reverie.moments import When
 from reverie.sources.files import Files, open_files
-from reverie.sources.reader import DamageError, Reader
+from reverie.sources.reader import Options
 
 
 class Export:
-    """An open export. `format` is "slack" or "jsonl"; `workspace` is None where the format has none."""
+    """An open export. `other_files` counts its files that no source reads.
 
-    def __init__(self, files: Files, reader: Reader) -> None:
-        self.format = reader.format
-        self.workspace = reader.workspace
+    `is_silent` holds until `records` has given something that was not skipped.
+    """
+
+    def __init__(self, files: Files, options: Options) -> None:
+        from reverie.sources.recognition import recognise  # late, as the sources load pydantic
+
+        if not any(file.size for file in files.all):
+            raise InputError(f"{files.path} is empty: check that the export is complete.")
+        self._found = recognise(files, options)
         self._files = files
-        self._reader = reader
-        self._size = sum(file.size for file in reader.message_files)
+        self._size = sum(file.size for file in self._found.files)
         self._finished = False
+        self.format = "+".join(reader.format for reader in self._found.readers)
+        self.workspace = next((reader.workspace for reader in self._found.readers if reader.workspace), None)
+        self.other_files = len(files.all) - len(self._found.files) - len(self._found.unreadable)
+        self.is_silent = True
         files.bytes_read = 0
 
     @property
@@ -32,34 +41,24 @@ class Export:
     def records(self) -> Iterator[Record]:
         """Every record from the start, in the same order on each call."""
         self._files.bytes_read, self._finished = 0, False
-        yield from self._reader.records()
+        yield from self._found.unreadable
+        for reader in self._found.readers:
+            for record in reader.records():
+                self.is_silent &= isinstance(record, Skipped)
+                yield record
         self._finished = True
 
 
 @contextmanager
-def open_export(path: str | PathLike[str], workspace_url: str | None = None) -> Iterator[Export]:
-    """Open a file, gzip file, folder or zip archive. `workspace_url` is the base of Slack permalinks."""
+def open_export(
+    path: str | PathLike[str], workspace_url: str | None = None, date: When | None = None
+) -> Iterator[Export]:
+    """Opens a file, folder or zip archive.
+
+    `workspace_url` is the base of Slack permalinks, and `date` is that of a meeting or a note.
+    """
+    from reverie.sources.times import given_time
+
+    options = Options(None if date is None else given_time(date), workspace_url)
     with open_files(Path(path)) as files:
-        yield Export(files, _reader_of(files, workspace_url))
-
-
-def _reader_of(files: Files, workspace_url: str | None) -> Reader:
-    from reverie.sources import jsonl, slack  # late, as they load pydantic
-
-    if not any(file.size for file in files.all):
-        raise InputError(f"{files.path} is empty: check that the export is complete.")
-    # Each returns None for content that is not its own. The least particular comes last.
-    formats: tuple[Callable[[Files], Reader | None], ...] = (
-        partial(slack.recognise, workspace_url=workspace_url),
-        jsonl.recognise,
-    )
-    try:
-        for recognise in formats:
-            if reader := recognise(files):
-                return reader
-    except DamageError as damage:
-        raise InputError(damage.sentence(str(files.path))) from damage
-    raise InputError(
-        f"{files.path} is not in a known format: give a whole Slack export (the zip or its folder), "
-        "or one file of JSON Lines in UTF-8, with an object on each line."
-    )
+        yield Export(files, options)

@@ -1,7 +1,9 @@
-"""What a format provides, and how it reports what it cannot read."""
+"""What a source provides, and how it reports what it cannot read."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from reverie.errors import InputError
 from reverie.incoming import Record, Skipped
@@ -10,23 +12,44 @@ if TYPE_CHECKING:
     from reverie.sources.files import File
 
 EMPTY = Skipped("empty")
+SYSTEM_EVENT = Skipped("system event")
+REPEATED = Skipped("repeated")
 
 
-class Reader(Protocol):
-    """One export in one format."""
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the user said about an export, for the formats that do not say it themselves."""
 
-    @property
-    def format(self) -> str: ...
+    date: datetime | None = None
+    workspace_url: str | None = None
 
-    @property
-    def workspace(self) -> str | None:
-        """The `Channel.source` of every record, if the format has just one."""
 
-    @property
-    def message_files(self) -> Sequence["File"]:
-        """The files that `records` reads, each once. They measure its progress."""
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """`records` gives the same records, in the same order, each time it is called.
 
-    def records(self) -> Iterator[Record]: ...
+    `workspace` is the `Channel.source` of them all, where two of its kind should not share a group unasked.
+    """
+
+    format: str
+    records: Callable[[], Iterable[Record]]
+    workspace: str | None = None
+
+    @classmethod
+    def of_each(cls, name: str, files: Sequence["File"], read: Callable[["File"], Iterable[Record]]) -> Self:
+        """A reader of files that stand alone."""
+        return cls(name, lambda: each_file(files, read))
+
+
+@runtime_checkable
+class Source(Protocol):
+    """A format. A module with these two functions is one."""
+
+    def claims(self, file: "File", head: bytes) -> bool:
+        """Whether a file is in this format, by its first bytes. It is asked of many files, so it is quick."""
+
+    def reader(self, files: Sequence["File"], options: Options) -> Reader | None:
+        """Reads the files that were claimed. None if, taken together, they are not an export after all."""
 
 
 class DamageError(InputError):
@@ -37,3 +60,12 @@ class DamageError(InputError):
 
     def skipped(self, where: str) -> Skipped:
         return Skipped("damaged", self.sentence(where))
+
+
+def each_file(files: Iterable["File"], read: Callable[["File"], Iterable[Record]]) -> Iterator[Record]:
+    """Damage ends only the file that has it."""
+    for file in files:
+        try:
+            yield from read(file)
+        except DamageError as damage:
+            yield damage.skipped(file.label)

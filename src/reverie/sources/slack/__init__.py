@@ -1,5 +1,6 @@
-"""Slack workspace exports, as written by Slack or by slackdump."""
+"""Slack workspaces: exports as written by Slack or by slackdump, and the Web API."""
 
-from reverie.sources.slack.reader import recognise
+from reverie.sources.slack.days import reader
+from reverie.sources.slack.layout import claims, is_day_file
 
-__all__ = ["recognise"]
+__all__ = ["claims", "is_day_file", "reader"]

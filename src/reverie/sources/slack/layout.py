@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from reverie.errors import InputError
-from reverie.sources.files import File, Files
+from reverie.sources.files import File
 from reverie.sources.parsing import ShapeT, checked, parse_json
 from reverie.sources.reader import DamageError
 from reverie.sources.slack.shapes import Conversation, User
@@ -15,6 +16,7 @@ _USER_INDEXES = ("users.json", "org_users.json")
 _PUBLIC_INDEX = "channels.json"
 _CONVERSATION_INDEXES = (_PUBLIC_INDEX, "groups.json", "dms.json", "mpims.json")
 _DAY_FILE = re.compile(r"\d{4}-\d{2}-\d{2}\.json")
+_TS_FIELD = re.compile(rb'"ts"\s*:\s*"[0-9]+\.[0-9]{6}"')
 # Unpacking on Windows replaces the colons.
 FILE_COMMENTS = re.compile(r"FC\W?_?(?P<id>F[A-Z0-9]+)\W?_?(?P<title>.*)")
 
@@ -37,12 +39,23 @@ class Layout:
     is_organisation: bool = False
 
 
-def find_layout(files: Files) -> Layout | None:
-    root = _root(files)
+def claims(file: File, head: bytes) -> bool:
+    """By name, so that a damaged file is reported. Only the layout as a whole shows that it is Slack's."""
+    return file.parts[-1] in (*_USER_INDEXES, *_CONVERSATION_INDEXES) or (
+        len(file.parts) > 1 and _is_day(file)
+    )
+
+
+def is_day_file(head: bytes) -> bool:
+    return bool(_TS_FIELD.search(head))
+
+
+def find_layout(files: Sequence[File]) -> Layout | None:
+    root = _root(files) if any(map(_is_day, files)) else None
     if root is None:
         return None
     layout = Layout()
-    for file in files.all:
+    for file in files:
         if file.parts[: len(root)] == root:
             _place(file, file.parts[len(root) :], layout)
     return layout
@@ -57,22 +70,20 @@ def read_array(file: File) -> list[Any]:
     return records
 
 
-def _root(files: Files) -> _Path | None:
+def _root(files: Sequence[File]) -> _Path | None:
     """The folder with the index files. Repacking can put it at any depth."""
-    above_days = {file.parts[:-2] for file in files.all if len(file.parts) > 1 and _is_day(file)}
-    roots = set()
-    for file in files.all:
+    above_days = {file.parts[:-2] for file in files if len(file.parts) > 1 and _is_day(file)}
+    roots = {}
+    for file in files:
         folder, name = file.parts[:-1], file.parts[-1]
         # Other products' exports have a users.json too.
         is_index = name in _CONVERSATION_INDEXES or (name in _USER_INDEXES and folder in above_days)
-        if is_index and "__uploads" not in folder:
-            roots.add(folder[:-2] if folder[-2:-1] == ("teams",) else folder)
+        if is_index:
+            roots[folder[:-2] if folder[-2:-1] == ("teams",) else folder] = file.label
     if len(roots) > 1:
-        first, second, *_ = (files.path.joinpath(*root) for root in sorted(roots))
-        raise InputError(
-            f"{files.path} holds several Slack exports, such as {first} and {second}: import one at a time."
-        )
-    return roots.pop() if roots else None
+        first, second, *_ = roots.values()
+        raise InputError(f"{first} and {second} belong to two Slack exports: import one at a time.")
+    return next(iter(roots), None)
 
 
 def _place(file: File, path: _Path, layout: Layout) -> None:

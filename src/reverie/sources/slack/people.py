@@ -9,19 +9,22 @@ _SLACKBOT = Person("USLACKBOT", "Slackbot", bot=True)
 
 class People:
     def __init__(self, users: list[User], survey: Survey) -> None:
-        strangers = [
-            User(id=key, name=profile.name, profile=profile) for key, profile in survey.strangers.items()
-        ]
-        self._named = {user.id: _person(user, user.id in survey.bots) for user in strangers + users}
-        self._named[_SLACKBOT.key] = _SLACKBOT
-        self._others = {key: Person(key, key, bot=True) for key in survey.bots}
+        self._survey = survey
+        self._known = {user.id: _person(user, speaks_as_app=False) for user in users}
+        self._known[_SLACKBOT.key] = _SLACKBOT
+        self._others: dict[str, Person] = {}
 
     def name(self, user_id: str) -> str | None:
-        person = self._named.get(user_id)
-        return person.name if person else None
+        return (
+            self.member(user_id).name if user_id in self._known or user_id in self._survey.strangers else None
+        )
 
     def member(self, user_id: str) -> Person:
-        return self._named.get(user_id) or self._others.setdefault(user_id, Person(user_id, user_id))
+        if person := self._known.get(user_id):
+            return person
+        profile = self._survey.strangers.get(user_id) or Profile()
+        stranger = User(id=user_id, name=profile.name, profile=profile)
+        return _person(stranger, speaks_as_app=self._survey.is_app(user_id))
 
     def author(self, post: Post) -> Person | None:
         user_id = (post.comment and post.comment.user) or post.user
@@ -39,7 +42,7 @@ class People:
         return self._others.setdefault(key, Person(key, name, bot=True))
 
 
-def _person(user: User, speaks_as_app: bool) -> Person:
+def _person(user: User, *, speaks_as_app: bool) -> Person:
     profile = user.profile or Profile()
     candidates = (profile.real_name or user.real_name, profile.display_name, user.name)
     name, *aliases = list(dict.fromkeys(filter(None, map(str.strip, candidates)))) or [user.id]

@@ -4,9 +4,9 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
-from reverie.sources.parsing import Shape
+from reverie.sources.parsing import LooseShape
 
 _TS = re.compile(r"[0-9]{1,11}(?:\.[0-9]+)?")
 
@@ -26,27 +26,17 @@ def moment(ts: str) -> datetime:
     return datetime.fromtimestamp(int(seconds), UTC) + timedelta(microseconds=int(fraction[:6].ljust(6, "0")))
 
 
-class _Object(Shape):
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, value: Any) -> Any:
-        """Exporters write an absent value as null or as an empty string."""
-        if isinstance(value, dict):
-            return {key: item for key, item in value.items() if item is not None and item != ""}
-        return value
-
-
-class Profile(_Object):
+class Profile(LooseShape):
     real_name: str = ""
     display_name: str = ""
     name: str = ""
 
 
-class Enterprise(_Object):
+class Enterprise(LooseShape):
     enterprise_id: str = ""
 
 
-class User(_Object):
+class User(LooseShape):
     id: str
     team_id: str = ""
     name: str = ""
@@ -59,7 +49,7 @@ class User(_Object):
     is_primary_owner: bool = False
 
 
-class Conversation(_Object):
+class Conversation(LooseShape):
     id: str
     name: str = ""
     previous_names: tuple[str, ...] = ()
@@ -70,28 +60,28 @@ class Conversation(_Object):
     is_mpim: bool = False
 
 
-class Edited(_Object):
+class Edited(LooseShape):
     ts: Ts | None = None
 
 
-class Comment(_Object):
+class Comment(LooseShape):
     user: str = ""
     comment: str = ""
 
 
-class Upload(_Object):
+class Upload(LooseShape):
     title: str = ""
     name: str = ""
     mode: str = ""
     initial_comment: Comment | None = None
 
 
-class Reaction(_Object):
+class Reaction(LooseShape):
     count: int = 0
     users: tuple[str, ...] = ()
 
 
-class Post(_Object):
+class Post(LooseShape):
     """A record of a day file. Blocks and attachments stay raw, as apps put anything there."""
 
     ts: Ts

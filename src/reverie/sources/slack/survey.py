@@ -22,18 +22,21 @@ class Survey:
         self.changes: defaultdict[Folder, list[Change]] = defaultdict(list)
         self.former_names: defaultdict[Folder, list[str]] = defaultdict(list)
         self.strangers: dict[str, Profile] = {}  # authors who are missing from the user index
-        self.bots: set[str] = set()  # those of them that only an app has spoken for
         self.teams: Counter[str] = Counter()
         self.links: Counter[tuple[str, str]] = Counter()  # a workspace's address, and a channel or user in it
         self._listed = {user.id for user in layout.users}
         self._humans: set[str] = set()
+        self._apps: set[str] = set()
         for folder, days in layout.days.items():
             for day in days:
                 with suppress(DamageError):  # the second pass reports all damage
-                    self._note_day(folder, read_array(day))
-        self.bots -= self._humans
+                    self.note(folder, read_array(day))
 
-    def _note_day(self, folder: Folder, records: list[Any]) -> None:
+    def is_app(self, stranger: str) -> bool:
+        """Whether only an app has spoken for them."""
+        return stranger in self._apps and stranger not in self._humans
+
+    def note(self, folder: Folder, records: list[Any]) -> None:
         for record in records:
             if isinstance(record, dict):
                 with suppress(DamageError):
@@ -60,7 +63,7 @@ class Survey:
             return
         by_app = bool(record.get("bot_id"))
         if not record.get("subtype") or by_app:
-            (self.bots if by_app else self._humans).add(user)
+            (self._apps if by_app else self._humans).add(user)
         if profile := record.get("user_profile") or (
             user not in self.strangers and record.get("bot_profile")
         ):

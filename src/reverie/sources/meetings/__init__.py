@@ -1,0 +1,5 @@
+"""Transcripts, captions and chat of Zoom and Teams meetings."""
+
+from reverie.sources.meetings.turns import claims, reader
+
+__all__ = ["claims", "reader"]
