@@ -50,6 +50,9 @@ def stem(word: str) -> str:
     return stemmed
 
 
+STOP_TERMS = frozenset(map(stem, STOP_WORDS))
+
+
 def _token_terms(token: str) -> tuple[str, ...]:
     return _cached_terms(token) if len(token) <= _LONGEST_TERM else _analyse(token)
 
