@@ -15,8 +15,12 @@ from reverie.experience import Agent
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Message, Origin, Relation
+from reverie.language.tokens import tokens_at_most
+from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall.answering import Recaller, retrieval_episode
+from reverie.recall.context import DEFAULT_BUDGET, Context, Packer, Quotas
+from reverie.recall.relevance import material_for
 from reverie.recall.search import Filters, Searcher
 from reverie.recall.superseded import Superseded
 from reverie.records import (
@@ -78,8 +82,9 @@ class Memory:
             raise
         self._embedder = Embedder(self._scope, self.settings)
         self._searcher = Searcher(self._embedder)
-        self._sleeper = cycle.Sleeper(self._scope)
-        self._recaller = Recaller(self._scope, self._searcher, self._sleeper)
+        chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
+        self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
+        self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
         self.graph = Graph(self._scope, self._sleeper)
         self.agent = Agent(self._scope, self._embedder, self.settings)
 
@@ -231,6 +236,25 @@ class Memory:
     ) -> Answer:
         """A short cited answer, or a miss. `as_of` is the present as the question sees it."""
         return self._recaller.recall(question, as_of, Filters(channel, author, since, until), learn=learn)
+
+    def context(
+        self,
+        query: str,
+        budget: int = DEFAULT_BUDGET,
+        *,
+        as_of: When | None = None,
+        quotas: Quotas | None = None,
+        count_tokens: Callable[[str], int] = tokens_at_most,
+        pinned: Collection[int] = (),
+    ) -> Context:
+        """A `<memory>` block of at most `budget` tokens. `pinned` message ids are relevant to any query."""
+        self._recaller.catch_up_on(query)
+        with self._scope.reading() as tx:
+            present = _present(tx, as_of)
+            packer = Packer(present, tx.group.zone, budget, quotas or Quotas(), count_tokens)
+            found = self._searcher.find(tx, query, 20, Filters(), present)
+            material = material_for(GraphView(tx, present), found, present, pinned)
+        return packer.pack(material, skills=())
 
     def facts(
         self,

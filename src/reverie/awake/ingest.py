@@ -11,7 +11,7 @@ from reverie.incoming import Channel, Origin
 from reverie.language.passages import passages as cut
 from reverie.language.terms import terms
 from reverie.language.traits import traits
-from reverie.store import assertions, directory, messages, passages
+from reverie.store import assertions, directory, messages, passages, verdicts
 from reverie.store.episodes import Lane, Place
 from reverie.store.messages import Known
 from reverie.store.passages import Passage
@@ -125,6 +125,7 @@ class _Batch:
         messages.keep_revision(tx, old)
         passages.remove(tx, [old.id])
         assertions.retract(tx, old.id)
+        verdicts.retract(tx, [old.id])
         messages.amend(
             tx, {old.id: {"text": draft.text, "edited_at": draft.edited_at, "claims": draft.claims}}
         )

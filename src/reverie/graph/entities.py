@@ -42,7 +42,7 @@ def shown(tx: Transaction, found: Sequence[Node]) -> list[Entity]:
             node.type,
             sorted(spellings[node.key] - {node.name}),
             node.properties or {},
-            node.enrichment,
+            node.profile,
         )
         for node in found
     ]

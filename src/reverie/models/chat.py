@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from reverie.errors import ModelError
 from reverie.models.chat_reply import Completion
-from reverie.models.endpoint import Endpoint, RejectedRequestError
+from reverie.models.endpoint import Endpoint, RejectedRequestError, UnavailableError
 from reverie.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -24,9 +24,10 @@ class ChatModel:
     """One model on one server. Threads may share it; at most CHAT_CONCURRENCY of them ask at a time."""
 
     def __init__(self, settings: Settings) -> None:
-        if not settings.chat_base_url or not settings.chat_model:
+        if not settings.chat_base_url:
             raise ModelError("No chat model is configured: set both CHAT_BASE_URL and CHAT_MODEL.")
-        self.name = settings.chat_model
+        self.name = settings.chat_model or ""
+        self.concurrency = settings.chat_concurrency
         self._endpoint = Endpoint(
             "CHAT", settings.chat_base_url, settings.chat_api_key, settings.chat_timeout
         )
@@ -39,6 +40,8 @@ class ChatModel:
         """The model's answer about `content`. Reasoning has its own allowance beyond `max_tokens`."""
         from openai import pydantic_function_tool
 
+        if not self.name:
+            raise UnavailableError("CHAT_BASE_URL is set without CHAT_MODEL: name the model to use there.")
         schema = pydantic_function_tool(shape)["function"]["parameters"]  # in the form strict mode wants
         # Some servers accept a schema and ignore it, so the prompt states it too.
         form = f"Reply with one JSON object that fits this schema, and nothing else:\n{json.dumps(schema)}"
@@ -69,7 +72,7 @@ class ChatModel:
     def _refuse_handoff(self) -> None:
         """A request cannot turn the handoff off, so after the first one nothing more is sent."""
         if self._hands_off:
-            raise ModelError(
+            raise UnavailableError(
                 "The chat server passed a request on to a cloud service, so nothing more is sent to it: "
                 "restart it with --no-cloud-handoff --no-cloud-tele."
             )

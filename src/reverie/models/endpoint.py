@@ -17,12 +17,21 @@ Reply = TypeVar("Reply", bound=BaseModel)
 _LONGEST_REASON = 200
 
 
-class RejectedRequestError(ModelError):
-    """The server found fault with the request itself. `reason` is all that it said."""
+class UnavailableError(ModelError):
+    """Any other request would fail in the same way."""
 
-    def __init__(self, message: str, reason: str) -> None:
-        super().__init__(message)
+
+class ServerReportedError(ModelError):
+    """`reason` is all that the server said, which may repeat the request. `unquoted` has none of it."""
+
+    def __init__(self, problem: str, said: str, remedy: str, reason: str) -> None:
+        super().__init__(f"{problem} ({_as_clause(said)}): {remedy}.")
+        self.unquoted = f"{problem}: {remedy}."
         self.reason = reason
+
+
+class RejectedRequestError(ServerReportedError):
+    """The server found fault with the request itself."""
 
 
 class Endpoint:
@@ -44,17 +53,17 @@ class Endpoint:
         except openai.APIStatusError as error:
             failure = self._explain(error)
         except openai.APITimeoutError:
-            failure = ModelError(
+            failure = UnavailableError(
                 f"{self._server} gave no reply in {self._timeout:g} seconds: "
                 f"use a faster model or raise {self._prefix}_TIMEOUT."
             )
         except ValidationError:
-            failure = ModelError(
+            failure = UnavailableError(
                 f"{self._server} did not reply as an OpenAI-compatible server does: "
                 "check the address, which usually ends in /v1."
             )
         except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, ValueError):
-            failure = ModelError(
+            failure = UnavailableError(
                 f"{self._server} cannot be reached: check that it is running, "
                 f"and that the address and {self._prefix}_API_KEY are typed correctly."
             )
@@ -82,16 +91,21 @@ class Endpoint:
     def _explain(self, error: "openai.APIStatusError") -> ModelError:
         status = error.status_code
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):  # its words may quote part of the key
-            return ModelError(f"{self._server} denied access (HTTP {status}): check {self._prefix}_API_KEY.")
+            return UnavailableError(
+                f"{self._server} denied access (HTTP {status}): check {self._prefix}_API_KEY."
+            )
         body = error.body
         said = (body.get("message") or body.get("detail")) if isinstance(body, dict) else None
-        problem = f"{self._server} answered HTTP {status} ({_as_clause(self._without_key(said or body))})"
+        remedy = f"check the address and {self._prefix}_MODEL"
         if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return ModelError(f"{problem}: try again later, or see the server's log.")
-        message = f"{problem}: check the address and {self._prefix}_MODEL."
-        if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
-            return RejectedRequestError(message, self._without_key(body))
-        return ModelError(message)
+            remedy = "try again later, or see the server's log"
+        is_rejected = status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+        return (RejectedRequestError if is_rejected else ServerReportedError)(
+            f"{self._server} answered HTTP {status}",
+            self._without_key(said or body),
+            remedy,
+            self._without_key(body),
+        )
 
     def _without_key(self, said: object) -> str:
         return str(said).replace(self._key, "[key]") if self._key else str(said)

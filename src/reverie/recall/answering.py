@@ -7,11 +7,12 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from reverie import moments
-from reverie.errors import StoreError
+from reverie.errors import ModelError, StoreError
 from reverie.graph.linking import link
 from reverie.graph.names import Family
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
+from reverie.models.chat import ChatModel
 from reverie.recall import decisions
 from reverie.recall.asking import Asking, Tense, read_asking
 from reverie.recall.quoting import LONGEST_ANSWER, quotes_that_answer
@@ -19,7 +20,8 @@ from reverie.recall.relations import Finding, Relations
 from reverie.recall.search import Filters, Found, Searcher, clean_question
 from reverie.recall.superseded import Superseded
 from reverie.recall.support import supports
-from reverie.records import Answer, AnswerOrigin, Citation, Episode
+from reverie.recall.writing import Writer
+from reverie.records import Answer, AnswerOrigin, Citation, Episode, Hit
 from reverie.sleep.cycle import Sleeper
 from reverie.store import changes, episodes, messages, retrievals
 from reverie.store.changes import Consumer
@@ -56,10 +58,11 @@ class _GraphAnswer(NamedTuple):
 
 
 class Recaller:
-    def __init__(self, scope: Scope, searcher: Searcher, sleeper: Sleeper) -> None:
+    def __init__(self, scope: Scope, searcher: Searcher, sleeper: Sleeper, model: ChatModel | None) -> None:
         self._scope = scope
         self._searcher = searcher
         self._sleeper = sleeper
+        self._writer = model and Writer(scope, model)
 
     def recall(self, question: str, as_of: moments.When | None, filters: Filters, *, learn: bool) -> Answer:
         with self._scope.reading() as tx:
@@ -68,7 +71,9 @@ class Recaller:
             asked = read_asking(question, said_by or moments.now(), tx.group.zone)
         self.catch_up_on(None if asked and asked[0].via else asked[1] if asked else question)
         with self._scope.reading() as tx:
-            answer, to_keep = self._answer(tx, question, asked, said_by, filters)
+            answer, to_keep, hits = self._answer(tx, question, asked, said_by, filters)
+        if self._writer and hits:
+            return self._written(self._writer, question, hits, said_by, answer, learn=learn)
         if to_keep and learn:
             kept = {**asdict(to_keep.asking), "entities": to_keep.entities}
             with suppress(StoreError):  # writing back is never worth an error or a wait
@@ -87,6 +92,27 @@ class Recaller:
         if waiting:
             self._sleeper.catch_up(waiting)
 
+    def _written(
+        self,
+        writer: Writer,
+        question: str,
+        hits: list[Hit],
+        said_by: int | None,
+        local: Answer,
+        *,
+        learn: bool,
+    ) -> Answer:
+        """The model's answer from these hits, or the local one with a notice."""
+        details = local.score_details
+        try:
+            text, citations = writer.write(question, hits, said_by or moments.now(), learn=learn)
+        except ModelError as error:
+            notice = f"{details.get('notice', '')} Answered without the chat model. {error}".lstrip()
+            return replace(local, score_details={**details, "notice": notice})
+        origin = AnswerOrigin.EPISODIC if text else AnswerOrigin.MISS
+        with self._scope.reading() as tx:
+            return _finished(tx, text, origin, citations, {**details, "chat_model": writer.name})
+
     def _answer(
         self,
         tx: Transaction,
@@ -94,8 +120,8 @@ class Recaller:
         asked: tuple[Asking, str] | None,
         said_by: int | None,
         filters: Filters,
-    ) -> tuple[Answer, _GraphAnswer | None]:
-        """The answer, and what to write back if it came from the graph for the first time."""
+    ) -> tuple[Answer, _GraphAnswer | None, list[Hit]]:
+        """The answer, what to write back if the graph gave it anew, and the hits that a model may judge."""
         present = said_by or moments.now()
         window = asked[0].window if asked else None
         view = GraphView(tx, max(present, window[1]) if window else present)
@@ -120,14 +146,20 @@ class Recaller:
             graph, quotes = _what_followed(view, outdated, present), []
         if not graph:
             origin = AnswerOrigin.EPISODIC if quotes else AnswerOrigin.MISS
-            return _finished(tx, quotes[0].quote if quotes else None, origin, quotes, details), None
+            is_past = asked and asked[0].tense is Tense.PAST
+            hits = [
+                hit
+                for hit in found.hits
+                if hit.id not in superseded.rejected and (is_past or not hit.superseded)
+            ]
+            return _finished(tx, quotes[0].quote if quotes else None, origin, quotes, details), None, hits
         if _is_plainly_said(graph, found):
-            return _finished(tx, graph.text, AnswerOrigin.EPISODIC, graph.citations, details), None
+            return _finished(tx, graph.text, AnswerOrigin.EPISODIC, graph.citations, details), None, []
         if retrieval_id := retrievals.find(tx, graph.digest):
             details.update(memory_kind="retrieval", retrieval_episode_id=retrieval_id)
-            return _finished(tx, graph.text, AnswerOrigin.EPISODIC, graph.citations, details), None
+            return _finished(tx, graph.text, AnswerOrigin.EPISODIC, graph.citations, details), None, []
         details["memory_kind"] = "graph"
-        return _finished(tx, graph.text, AnswerOrigin.SEMANTIC_FALLBACK, graph.citations, details), graph
+        return _finished(tx, graph.text, AnswerOrigin.SEMANTIC_FALLBACK, graph.citations, details), graph, []
 
 
 def retrieval_episode(tx: Transaction, retrieval_id: int) -> Episode | None:

@@ -4,26 +4,74 @@ from collections.abc import Callable, Collection, Sequence
 
 from reverie import moments
 from reverie.graph.view import GraphView
+from reverie.models.chat import ChatModel
+from reverie.models.companies import CompanyDirectory
 from reverie.records import Progress, SleepRun, Stage
-from reverie.sleep import findings
+from reverie.settings import Settings
+from reverie.sleep import enrichment, findings
 from reverie.sleep.consolidate import Consolidator
-from reverie.store import assertions, changes, episodes, nodes, runs
+from reverie.sleep.llm.aliases import judge_names
+from reverie.sleep.llm.calls import Caller
+from reverie.sleep.llm.reading import read_episodes
+from reverie.store import assertions, changes, nodes, runs
 from reverie.store.changes import Change, Consumer
 from reverie.store.runs import StoredRun
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, chunks
 
 _EPISODES_AT_ONCE = 256
+_MOST_FAILURES = 50
+_SHARE_FOR_NAMES = 10  # one call in so many is kept for them, however long the backlog of episodes
 
 
 class Sleeper:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, settings: Settings, model: ChatModel | None) -> None:
         self._scope = scope.whole_group()
+        self._model = model
+        self._budget = settings.chat_calls_per_sleep
+        self._companies = CompanyDirectory(settings) if settings.crustdata_api_key else None
         self.consolidator = Consolidator()
 
-    def run(self, on_progress: Callable[[Progress], None], only: Collection[int] | None = None) -> StoredRun:
-        """An episode that changes meanwhile stays waiting, as does all that a crash leaves undone."""
+    def run(self, on_progress: Callable[[Progress], None]) -> StoredRun:
+        """A whole sleep: the only time that a language model reads episodes, or companies are looked up."""
         run = StoredRun(moments.now())
+        if self._model:
+            self._consolidate_with(self._model, run, on_progress)
+        else:
+            self._consolidate(run, on_progress)
+        enrichment.refresh(self._scope, self._companies, run.failures)
+        return run
+
+    def catch_up(self, episode_ids: Collection[int]) -> None:
+        """A run over these episodes alone, which asks nothing of any server."""
+        run = StoredRun(moments.now())
+        self._consolidate(run, lambda _: None, episode_ids)
+        if run.id:  # or one faulty episode would add a run to every question
+            self.finish(run)
+
+    def finish(self, run: StoredRun) -> None:
+        run.finished_at = moments.now()
+        if run.id or run.failures:
+            with self._scope.writing() as tx:
+                runs.save(tx, run)
+
+    def _consolidate_with(
+        self, model: ChatModel, run: StoredRun, on_progress: Callable[[Progress], None]
+    ) -> None:
+        kept = self._budget // _SHARE_FOR_NAMES
+        caller = Caller(model, self._budget - kept, run.failures)
+        read_episodes(self._scope, caller, on_progress)
+        self._consolidate(run, on_progress)
+        caller.left += kept
+        if renamed := judge_names(self._scope, caller):
+            counted = run.episodes
+            self._consolidate(run, on_progress, renamed)
+            run.episodes = counted or run.episodes
+
+    def _consolidate(
+        self, run: StoredRun, on_progress: Callable[[Progress], None], only: Collection[int] | None = None
+    ) -> None:
+        """An episode that changes meanwhile stays waiting, as does all that a crash leaves undone."""
         with self._scope.reading() as tx:
             waiting = changes.waiting(tx, Consumer.SLEEP, among=only)
             people = changes.waiting(tx, Consumer.NAMES)
@@ -33,22 +81,19 @@ class Sleeper:
         for number, batch in enumerate(chunks(reversed(waiting), _EPISODES_AT_ONCE)):
             on_progress(Progress(Stage.SLEEPING, run.episodes, number * _EPISODES_AT_ONCE / len(waiting)))
             self._sleep_on(batch, run)
-        return run
-
-    def catch_up(self, episode_ids: Collection[int]) -> None:
-        """A run over these episodes alone."""
-        self.finish(self.run(lambda _: None, episode_ids))
-
-    def finish(self, run: StoredRun) -> None:
-        run.finished_at = moments.now()
-        if run.id or run.failures:
-            with self._scope.writing() as tx:
-                runs.save(tx, run)
 
     def _sleep_on(self, batch: Sequence[Change], run: StoredRun) -> None:
         with self._scope.reading() as tx:
-            transcripts, zone = episodes.transcripts(tx, [change.item_id for change in batch]), tx.group.zone
-        found = findings.read(transcripts, zone)
+            material = findings.load(tx, [change.item_id for change in batch])
+        found = findings.read(material)
+        failed = {episode_id: each.failure for episode_id, each in found.items() if each.failure}
+        run.failures += [
+            f"Extraction raised {failure} on episode {episode_id}, which waits for the next sleep: "
+            'the "reverie" logger has the traceback at DEBUG level.'
+            for episode_id, failure in failed.items()
+        ][: max(0, _MOST_FAILURES - len(run.failures))]
+        if not (batch := [change for change in batch if change.item_id not in failed]):
+            return
         with self._scope.writing() as tx:
             settled = changes.settle(tx, Consumer.SLEEP, batch)
             found = {episode_id: found[episode_id] for episode_id in found if episode_id in settled}

@@ -11,7 +11,7 @@ from reverie.errors import InputError, NotFoundError
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
 from reverie.records import ForgetReport
-from reverie.sleep import findings
+from reverie.sleep import enrichment, findings
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
@@ -27,6 +27,7 @@ from reverie.store import (
     passages,
     retrievals,
     statements,
+    verdicts,
 )
 from reverie.store.changes import Consumer
 from reverie.store.corrections import Kind, StoredCorrection
@@ -162,19 +163,21 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
     messages.mark_forgotten(tx, marks)
     passages.remove(tx, ids)
     statements.remove(tx, ids)
+    judged_in = verdicts.retract(tx, ids)
     messages.remove(tx, ids)
     erasure.keep_episode_ids(tx, episode_ids)
     places = defaultdict(list)
     for message in doomed:
         places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
     rebundle(tx, places, vacated=episode_ids)
-    _extract_again(tx, consolidator, channel_ids)
+    _extract_again(tx, consolidator, channel_ids | judged_in)
     known_as = {person.id: person for person in directory.all_people(tx)}
     gone = erasure.remove_if_silent(tx, channel_ids, {each.author_id for each in doomed if each.author_id})
     consolidator.people_called(
         tx, [name for id_ in gone for name in (known_as[id_].name, *known_as[id_].aliases)]
     )
     corrections.remove(tx, (made.id for made in corrections.history(tx) if _has_lost_its_subject(tx, made)))
+    enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)
     changes.record(tx, [Consumer.SCRUB], {0: 0})
 
@@ -182,7 +185,7 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
 def _extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
     """A name may have come from a message that is not cited, so whole episodes are read again."""
     for ids in chunks(assertions.outdated_episodes(tx, channel_ids), 256):
-        consolidator.episodes(tx, ids, findings.read(episodes.transcripts(tx, ids), tx.group.zone))
+        consolidator.episodes(tx, ids, findings.read(findings.load(tx, ids)))
 
 
 def _has_lost_its_subject(tx: Transaction, made: StoredCorrection) -> bool:

@@ -17,6 +17,11 @@ class Node(NamedTuple):
     properties: dict[str, Any] | None = None
     enrichment: dict[str, Any] | None = None
 
+    @property
+    def profile(self) -> dict[str, Any] | None:
+        """A look-up that found nothing is kept too, so that it is not repeated, and has no name."""
+        return self.enrichment if self.enrichment and "name" in self.enrichment else None
+
 
 _NODES = select(*(nodes.c[name] for name in Node._fields))
 
@@ -31,6 +36,10 @@ def by_id(tx: Transaction, ids: Iterable[int]) -> list[Node]:
 
 def of_types(tx: Transaction, types: Collection[str]) -> list[Node]:
     return _where(tx, nodes.c.type.in_(types))
+
+
+def enriched(tx: Transaction) -> list[Node]:
+    return _where(tx, nodes.c.enrichment.is_not(None))
 
 
 def _where(tx: Transaction, wanted: ColumnElement[bool]) -> list[Node]:

@@ -327,6 +327,29 @@ corrections = Table(
     Column("replacement_id", BigInteger),  # the message that states an edited fact
 )
 
+# What a language model said. These are inputs too, and go with the messages that they rest on.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _id(),
+    _required("kind", Text),
+    _required("digest", Text),  # a keyed hash of what was judged
+    _required("message_id", BigInteger),
+    _required("rests_on", JSON),
+    _required("body", JSON),
+    Index("verdicts_by_digest", "digest"),
+    Index("verdicts_by_message", "message_id"),
+)
+
+verdict_sources = Table(
+    "verdict_sources",
+    metadata,
+    _key("message_id", BigInteger),
+    _key("verdict_id", BigInteger),
+    Index("verdict_sources_by_verdict", "verdict_id"),
+    sqlite_with_rowid=False,
+)
+
 # Types and predicates that the group defined.
 definitions = Table(
     "definitions",

@@ -307,6 +307,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "verdict_sources",
+        sa.Column("message_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("verdict_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("message_id", "verdict_id"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("verdict_sources_by_verdict", "verdict_sources", ["verdict_id"], unique=False)
+    op.create_table(
+        "verdicts",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=False),
+        sa.Column("rests_on", sa.JSON(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("verdicts_by_digest", "verdicts", ["digest"], unique=False)
+    op.create_index("verdicts_by_message", "verdicts", ["message_id"], unique=False)
+    op.create_table(
         "vocabulary",
         sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("term", sa.Text(), autoincrement=False, nullable=False),
