@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
 from reverie.errors import InputError, NotFoundError
 from reverie.experience import Agent
+from reverie.experience.transcripts import store_calls
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Message, Origin, Relation
@@ -119,19 +121,45 @@ class Memory:
         **selection: Any,
     ) -> ImportReport:
         """Imports an export of any known format. Further keywords are the fields of `Selection`."""
-        from reverie.awake.importer import (
-            Importer,  # the readers are slow to import, and most commands need none
-        )
+        from reverie.awake.importer import Importer, check_workspace  # late: most commands need no reader
         from reverie.sources import open_export
 
         with open_export(Path(path), workspace_url=workspace_url, date=date) as export:
-            importer = Importer(self._scope, Path(path), export, Selection(**selection), on_progress)
+            importer = Importer(
+                self._scope, str(path), export, Selection(**selection), on_progress, store_calls
+            )
             if preview:
                 return importer.preview()
             if not self._group_was_named:
-                importer.check_workspace()
+                check_workspace(self._scope, export.workspace, str(path))
             report = importer.run(keep_links=keep_links)
         report.deleted = forgetting.carry_out(self._scope, self._sleeper.consolidator, importer.deletions)
+        if embed:
+            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
+            report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
+        return report
+
+    def sync_slack(
+        self,
+        *,
+        full: bool = False,
+        embed: bool = True,
+        keep_links: bool = False,
+        include_private: bool = False,
+        include_bots: bool = False,
+        channels: Collection[str] = (),
+        since: When | None = None,
+        on_progress: OnProgress = _quietly,
+    ) -> ImportReport:
+        """Reads what changed in the workspace of the setting `slack_token`, or with `full` all of it."""
+        from reverie.awake.syncing import SlackSync
+
+        selection = Selection(include_bots, include_private, channels=channels, since=since)
+        sync = SlackSync(self._scope, self.settings, selection)
+        if not self._group_was_named:
+            sync.check_workspace()
+        carry_out = partial(forgetting.carry_out, self._scope, self._sleeper.consolidator)
+        report = sync.run(carry_out, on_progress, full=full, keep_links=keep_links)
         if embed:
             report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
         return report

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from reverie import moments
+from reverie.awake.echoes import Echoes
 from reverie.incoming import Channel, Message, Person, Relation, Skipped
 from reverie.language.redaction import Redactor
 from reverie.language.text import storable
@@ -47,6 +48,7 @@ class Intake:
         self._keeping_links = Redactor(group.secret, keep_links=True)
         self._redactor = self._keeping_links if keep_links else self._strict
         self._occurrences: Counter[bytes] = Counter()
+        self._echoes = Echoes()
         self.person = cache(self._redact_person)
         self.channel = cache(self._redact_channel)
 
@@ -57,6 +59,7 @@ class Intake:
             return Skipped(
                 "past a limit", f"A message in {channel.name[:80]} {fault}: correct it and try again."
             )
+        message = self._echoes.silenced(message)
         author = message.author and self.person(message.author)
         text = self._redactor.redact(message.text)
         claims = [self._claim(relation, text) for relation in message.relations]
