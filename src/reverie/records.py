@@ -1,5 +1,6 @@
 """What `Memory` returns. Times are in UTC, and `None` where the source gave none."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -115,6 +116,13 @@ class ImportReport:
     other_files: int = 0  # in the folder or archive, but not part of the export
     notice: str | None = None
     preview: bool = False
+
+    def add(self, other: "ImportReport") -> None:
+        for count in ("read", "stored", "unchanged", "edited", "deleted", "other_files"):
+            setattr(self, count, getattr(self, count) + getattr(other, count))
+        self.skipped = dict((Counter(self.skipped) + Counter(other.skipped)).most_common())
+        self.channels = dict((Counter(self.channels) + Counter(other.channels)).most_common())
+        self.problems += other.problems
 
 
 @dataclass(frozen=True, slots=True)
@@ -252,9 +260,10 @@ class Correction:
 
 @dataclass(frozen=True, slots=True)
 class ForgetReport:
-    """`facts` counts those that cite the messages."""
+    """`facts` counts those that cite the messages, and `experience` the nodes that go with them."""
 
     messages: int
     episodes: int
     facts: int
     dry_run: bool
+    experience: int = 0

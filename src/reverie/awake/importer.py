@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Protocol
 
+from reverie.awake.calls import Call, Requests, StoreCalls, skip_calls
 from reverie.awake.ingest import Outcome, ingest
 from reverie.awake.intake import Draft, Intake
 from reverie.awake.selection import Selection
 from reverie.errors import InputError
 from reverie.incoming import Deletion, Message, Record, Skipped, ToolCall
 from reverie.records import ImportReport, Progress, Stage
-from reverie.sources import Export
 from reverie.store import directory
 from reverie.store.scope import Scope
 from reverie.store.transaction import Group
@@ -21,13 +21,39 @@ _BATCH_CHARS = 4_000_000
 _PROBLEMS_LISTED = 50
 
 
+class Feed(Protocol):
+    """An export, or a part of a live source."""
+
+    format: str
+    other_files: int
+    is_silent: bool
+
+    @property
+    def progress(self) -> float: ...
+
+    def records(self) -> Iterator[Record]: ...
+
+
+def check_workspace(scope: Scope, workspace: str | None, name: str) -> None:
+    """Two workspaces in one group would share people and facts, so that must be asked for."""
+    with scope.whole_group().reading() as tx:
+        sources = {channel.source for channel in directory.all_channels(tx)}
+    kind = (workspace or "").partition(":")[0]
+    if workspace and workspace not in sources and any(source.startswith(f"{kind}:") for source in sources):
+        raise InputError(
+            f"{name} is from another workspace than the one in the group {scope.group}: "
+            "name a group with --group, a new one to keep the two apart."
+        )
+
+
 @dataclass
 class Importer:
     scope: Scope
-    path: Path
-    export: Export
+    name: str
+    export: Feed
     selection: Selection
     on_progress: Callable[[Progress], None]
+    store_calls: StoreCalls = skip_calls
     deletions: list[Deletion] = field(init=False, default_factory=list)  # for the caller to carry out
     _report: ImportReport = field(init=False)
     _damaged: int = field(init=False, default=0)
@@ -40,81 +66,87 @@ class Importer:
             group = tx.group
         self._report.preview = True
         for record in self._selected(group):
-            if isinstance(record, Message):
+            if not isinstance(record, Deletion):
                 self._count_stored(record.channel.name)
         return self._finished()
 
-    def check_workspace(self) -> None:
-        """Two workspaces in one group would share people and facts, so that must be asked for."""
-        with self.scope.whole_group().reading() as tx:
-            sources = {channel.source for channel in directory.all_channels(tx)}
-        workspace = self.export.workspace
-        if (
-            workspace
-            and workspace not in sources
-            and any(s.startswith(f"{workspace.partition(':')[0]}:") for s in sources)
-        ):
-            raise InputError(
-                f"{self.path} is from another workspace than the one in the group {self.scope.group}: "
-                "name a group with --group, a new one to keep the two apart."
-            )
-
     def run(self, *, keep_links: bool) -> ImportReport:
+        self.take_in(keep_links=keep_links)
+        return self._finished()
+
+    def take_in(self, *, keep_links: bool) -> ImportReport:
+        """Like `run`, but finding nothing is no error."""
         with self.scope.writing() as tx:
             group, intake = tx.group, Intake(tx, keep_links=keep_links)
         batch: list[Draft] = []
-        chars = 0
+        calls: list[Call] = []
+        requests, chars = Requests(), 0
         for record in self._selected(group):
             if isinstance(record, Deletion):
                 self.deletions.append(Deletion(intake.channel(record.channel), record.source_id))
+            elif isinstance(record, ToolCall):
+                calls.append(Call(record, intake.channel(record.channel), requests.behind(record)))
+                chars += len(record.result)
             elif isinstance(draft := intake.draft(record), Skipped):
                 self._skip(draft)
             else:
                 batch.append(draft)
+                requests.note(record, draft)
                 chars += len(draft.text)
-            if len(batch) == _BATCH_MESSAGES or chars > _BATCH_CHARS:
-                self._store(batch)
-                batch, chars = [], 0
-        self._store(batch)
-        return self._finished()
+            if len(batch) + len(calls) == _BATCH_MESSAGES or chars > _BATCH_CHARS:
+                self._store(batch, calls)
+                batch, calls, chars = [], [], 0
+        self._store(batch, calls)
+        return self._report
 
-    def _selected(self, group: Group) -> Iterator[Message | Deletion]:
+    def _selected(self, group: Group) -> Iterator[Message | ToolCall | Deletion]:
         def wanted() -> Iterator[Record]:
             return self.selection.filter(self.export.records(), group.zone)
 
         chosen = self.selection.choose(wanted(), group.zone) if self.selection.needs_scores else None
+        taken: set[str] = set()  # channels with a chosen conversation, whose tool calls go with it
         for place, record in enumerate(wanted()):
             self._report.read += 1
             if isinstance(record, Skipped):
                 self._skip(record)
-            elif isinstance(record, ToolCall):
-                self._skip(Skipped("tool call"))
             elif isinstance(record, Deletion):
                 self._skip(Skipped("deleted"))
                 yield record
-            elif chosen is None or place in chosen:
+            elif chosen is None or (isinstance(record, ToolCall) and record.channel.key in taken):
+                yield record
+            elif place in chosen:
+                taken.add(record.channel.key)
                 yield record
             else:
                 self._skip(Skipped("not selected"))
 
-    def _store(self, batch: list[Draft]) -> None:
+    def _store(self, batch: list[Draft], calls: list[Call]) -> None:
         with self.scope.writing() as tx:
             outcomes = ingest(tx, batch)
+            of_calls = self.store_calls(tx, calls) if calls else []
+        for call, fate in zip(calls, of_calls, strict=True):
+            self._count(fate, call.channel.name)
         for draft, outcome in outcomes:
-            if outcome is Outcome.UNCHANGED:
-                self._report.unchanged += 1
-            elif outcome is Outcome.FORGOTTEN:
-                self._skip(Skipped("forgotten"))
-            elif outcome is Outcome.ID_TAKEN:
+            if outcome is Outcome.ID_TAKEN:
                 problem = (
                     f"The id {draft.source_id!r} in {draft.channel.name} belongs to a message with another author "
                     'or time: make ids unique, or give this file\'s lines a "source" of their own.'
                 )
                 self._skip(Skipped("id taken", problem))
             else:
-                self._report.edited += outcome is Outcome.EDITED
-                self._count_stored(draft.channel.name)
+                self._count(outcome, draft.channel.name)
         self.on_progress(Progress(Stage.READING, self._report.read, self.export.progress))
+
+    def _count(self, outcome: Outcome | Skipped, channel: str) -> None:
+        if isinstance(outcome, Skipped):
+            self._skip(outcome)
+        elif outcome is Outcome.UNCHANGED:
+            self._report.unchanged += 1
+        elif outcome is Outcome.FORGOTTEN:
+            self._skip(Skipped("forgotten"))
+        else:
+            self._report.edited += outcome is Outcome.EDITED
+            self._count_stored(channel)
 
     def _count_stored(self, channel: str) -> None:
         self._report.stored += 1
@@ -132,6 +164,6 @@ class Importer:
         report = self._report
         if report.read == self._damaged or self.export.is_silent:
             detail = report.problems[0] if report.problems else "Check that the export is complete."
-            raise InputError(f"{self.path} holds no messages that can be imported. {detail}")
+            raise InputError(f"{self.name} holds no messages that can be imported. {detail}")
         report.channels = dict(Counter(report.channels).most_common())
         return report

@@ -10,7 +10,7 @@ from reverie import moments
 from reverie.awake.bundle import ends_episode
 from reverie.awake.signal import signal_score
 from reverie.errors import InputError
-from reverie.incoming import Channel, Message, Record, Skipped
+from reverie.incoming import Channel, Message, Record, Skipped, ToolCall
 from reverie.moments import When
 
 
@@ -41,19 +41,22 @@ class Selection:
         since = None if self.since is None else moments.start_of(self.since, zone)
         wanted = {name.removeprefix("#").casefold() for name in self.channels}
         for record in records:
-            reason = isinstance(record, Message) and self._reason_to_skip(record, wanted, since, zone)
+            reason = isinstance(record, Message | ToolCall) and self._reason_to_skip(
+                record, wanted, since, zone
+            )
             yield Skipped(reason) if reason else record
 
     def _reason_to_skip(
-        self, message: Message, channels: set[str], since: int | None, zone: tzinfo
+        self, message: Message | ToolCall, channels: set[str], since: int | None, zone: tzinfo
     ) -> str | None:
         if message.channel.private and not self.include_private:
             return "private"
         if channels and message.channel.name.removeprefix("#").casefold() not in channels:
             return "other channel"
-        if message.author and message.author.bot and not self.include_bots:
+        author = message.author if isinstance(message, Message) else None
+        if author and author.bot and not self.include_bots:
             return "bot"
-        if message.author and message.author.deactivated and self.skip_deactivated:
+        if author and author.deactivated and self.skip_deactivated:
             return "deactivated"
         if since is not None and moments.from_datetime(message.at, zone) < since:
             return "too early"

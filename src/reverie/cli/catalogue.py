@@ -17,6 +17,7 @@ SECTIONS = {
         "episode": ("browsing.episode", "One conversation in full"),
         "reflections": ("browsing.reflections", "Patterns across conversations"),
         "statements": ("browsing.statements", "Notable sentences that sleep kept"),
+        "agent": ("agent.app", "Search and review what agents did and learnt"),
     },
     "Add, correct and remove": {
         "remember": ("noting.remember", "Store one message"),

@@ -1,4 +1,4 @@
-"""Levels, vitality and dormancy, as functions of use and elapsed time: how often this runs changes nothing."""
+"""Levels, vitality and dormancy, from use and elapsed time: how often this runs changes nothing."""
 
 from collections import Counter
 from typing import Any

@@ -4,12 +4,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
-from datetime import datetime
 
 from reverie.errors import InputError
 from reverie.experience.records import Edge, Neighbourhood, Node
 from reverie.experience.reports import entities_among
+from reverie.serialise import jsonable
 from reverie.store.experience import edges, nodes
 from reverie.store.experience.partition import Partition
 
@@ -23,8 +22,8 @@ def export(tx: Partition, format_name: str) -> str:
     graph = _graph(tx)
     if format_name == "markdown":
         return "\n\n".join(_markdown(graph)) + "\n"
-    parts = {name: part for name, part in asdict(graph).items() if name != "truncated"}
-    return json.dumps(parts, default=datetime.isoformat, ensure_ascii=False, indent=1)
+    parts = {name: part for name, part in jsonable(graph).items() if name != "truncated"}
+    return json.dumps(parts, ensure_ascii=False, indent=1)
 
 
 def _graph(tx: Partition) -> Neighbourhood:

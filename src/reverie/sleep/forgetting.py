@@ -11,7 +11,7 @@ from reverie.errors import InputError, NotFoundError
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
 from reverie.records import ForgetReport
-from reverie.sleep import enrichment, findings
+from reverie.sleep import enrichment, findings, forgetting_experience
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
@@ -55,6 +55,14 @@ def forget(scope: Scope, consolidator: Consolidator, target: Target, *, dry_run:
     with scope.reading() if dry_run else scope.writing() as tx:
         authors = None if target.author is None else _accounts(tx, target.author)
         doomed = _select(tx, target, authors)
+        whole = (
+            _channel(tx, target.channel)
+            if target.channel and target == Target(channel=target.channel)
+            else ()
+        )
+        experience = forgetting_experience.tied_to(tx, doomed, whole)
+        if not (doomed or experience):
+            raise NotFoundError(f"No message has {target}: `reverie search --json` shows what there is.")
         view = GraphView(tx)
         ids = {message.id for message in doomed}
         facts = view.facts(view.around(assertions.citing(tx, ids)), present=0)
@@ -62,10 +70,13 @@ def forget(scope: Scope, consolidator: Consolidator, target: Target, *, dry_run:
         if not dry_run:
             if authors and target == Target(author=target.author):
                 erasure.end_memberships(tx, authors)
+            forgetting_experience.erase(tx, experience)
             _erase(tx.unrestricted(), consolidator, doomed)
+            erasure.remove_if_silent(tx, whole, ())
     if not dry_run:
         scrub(scope)
-    return ForgetReport(len(doomed), len({message.episode_id for message in doomed}), citing, dry_run)
+    episode_ids = {message.episode_id for message in doomed}
+    return ForgetReport(len(doomed), len(episode_ids), citing, dry_run, len(experience))
 
 
 def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
@@ -73,13 +84,12 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
         raise InputError("A reader cannot forget the whole group: open the store without one.")
     with scope.reading() if dry_run else scope.writing() as tx:
         totals, view = messages.totals(tx), GraphView(tx)
-        report = ForgetReport(
-            totals.messages, totals.episodes, len(view.facts(view.everything(), 0)), dry_run
-        )
+        facts, experience = view.facts(view.everything(), 0), forgetting_experience.everything(tx)
+        report = ForgetReport(totals.messages, totals.episodes, len(facts), dry_run, len(experience))
         if not dry_run:
             erasure.clear_group(tx)
-            with partition.writing(tx) as experience:
-                erasure.clear_group(experience)
+            with partition.writing(tx) as recorded:
+                erasure.clear_group(recorded)
             tx.group.secret = secrets.token_bytes(32)
             changes.record(tx, [Consumer.SCRUB], {0: 0})
     if not dry_run:
@@ -139,8 +149,6 @@ def _select(tx: Transaction, target: Target, authors: set[int] | None) -> list[D
     doomed = [
         each for each in found if all(getattr(each, column) in among for column, among in criteria.items())
     ]
-    if not doomed:
-        raise NotFoundError(f"No message has {target}: `reverie search --json` shows what there is.")
     if target.source_id is not None and doomed[1:]:
         listing = ", ".join(f"{each.source}/{each.channel_key}" for each in doomed)
         raise InputError(f"Messages in {listing} all have the id {target.source_id!r}: name the channel too.")

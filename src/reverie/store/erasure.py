@@ -6,7 +6,16 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, func, select, union, update
 
 from reverie.store import keywords, vectors
-from reverie.store.schema import PASSAGE_BITS, channels, members, messages, metadata, passages, people
+from reverie.store.schema import (
+    PASSAGE_BITS,
+    channels,
+    experience,
+    members,
+    messages,
+    metadata,
+    passages,
+    people,
+)
 from reverie.store.transaction import Transaction, chunks
 
 
@@ -47,6 +56,7 @@ def keep_episode_ids(tx: Transaction, episode_ids: Collection[int]) -> None:
 def remove_if_silent(tx: Transaction, channel_ids: Collection[int], person_ids: Collection[int]) -> list[int]:
     """Removes those of the channels and people that have no message left, and returns the people's ids."""
     silent = ~select(messages.c.id).where(messages.c.channel_id == channels.c.id).exists()
+    silent &= channels.c.id.not_in(select(experience.c.channel_id))  # it says who may see that experience
     emptied = tx.values(
         delete(channels).where(channels.c.id.in_(channel_ids), silent).returning(channels.c.id)
     )

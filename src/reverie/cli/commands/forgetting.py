@@ -61,4 +61,5 @@ def _extent(report: ForgetReport) -> str:
     return (
         f"{counted(report.messages, 'message')} in {counted(report.episodes, 'episode')} "
         f"(cited by {counted(report.facts, 'fact')})"
+        + (f" and {counted(report.experience, 'piece')} of agents' experience" if report.experience else "")
     )

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from reverie.cli.invocation import Invocation, command
 from reverie.cli.options import Limit
@@ -18,10 +18,15 @@ def status(call: Invocation) -> None:
 
 
 @command(takes_reader=False)
-def sleep(call: Invocation) -> None:
+def sleep(
+    call: Invocation,
+    purge_dormant: Annotated[
+        bool, Option("--purge-dormant", help="Delete the experience that agents have long left unused.")
+    ] = False,
+) -> None:
     """Works through the episodes that are new or changed, and shows what changed."""
     with progress(Stage.SLEEPING) as report:
-        run = call.memory.sleep(report)
+        run = call.memory.sleep(report, purge_dormant=purge_dormant)
     call.show(run, views.sleep_diff)
 
 

@@ -1,10 +1,11 @@
 """The state of a memory, and reports of the work done on it."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from reverie.cli.page import Page, counted, dotted, some_of
 from reverie.cli.views import facts, messages
-from reverie.records import ImportReport, SleepRun, Status
+from reverie.records import Ageing, ImportReport, SleepRun, Status
 
 _MOST_LISTED = 20
 _CHANNELS_LISTED = 8
@@ -80,6 +81,10 @@ def sleep_summary(page: Page, run: SleepRun) -> None:
 
 
 def sleep_diff(page: Page, run: SleepRun) -> None:
+    aged = asdict(run.experience or Ageing())
+    page.pairs(
+        [("Experience", dotted(*(f"{n:,} {what.replace('_', ' ')}" for what, n in aged.items() if n)))]
+    )
     if run.id is None and not run.failures:
         page.line("Nothing is new since the last sleep.")
         return

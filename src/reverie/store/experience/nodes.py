@@ -1,4 +1,4 @@
-"""A piece of experience is a row of `nodes`, with a row of `experience` for its text and its record of use."""
+"""A piece of experience is a row of `nodes`, with a row of `experience` for its text and its use."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -110,8 +110,8 @@ def all_ids(tx: Transaction) -> list[int]:
 
 
 def ids_where(tx: Transaction, column: str, among: Collection[Any]) -> list[int]:
-    query = select(experience.c.id).where(visible(tx), experience.c[column].in_(among))
-    return tx.values(query.order_by(experience.c.id))
+    query = select(experience.c.id).where(visible(tx), experience.c[column].in_(_AMONG))
+    return [id_ for some in chunks(among) for id_ in tx.values(query, among=some)]
 
 
 def newest_sessions(tx: Transaction, limit: int, offset: int, *, finished: bool = False) -> list[StoredNode]:

@@ -1,0 +1,37 @@
+"""The experience that goes when messages are forgotten."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from reverie.awake.calls import session_mark
+from reverie.store.erasure import Doomed
+from reverie.store.experience import erasure, nodes, partition
+from reverie.store.transaction import Transaction
+
+
+def tied_to(home: Transaction, doomed: Sequence[Doomed], whole_channels: Collection[int] = ()) -> set[int]:
+    """The tool calls that these messages asked for, and all that is in the `whole_channels`.
+
+    A transcript's other calls go with the last of its messages.
+    """
+    tx = partition.reading(home)
+    if not tx.group.passage_count:
+        return set()
+    marks = (session_mark(home.group, each.source, each.channel_key, each.source_id) for each in doomed)
+    sessions = list(nodes.ids_by_key(tx, (mark.hex() for mark in marks)).values())
+    return {
+        *sessions,
+        *nodes.ids_where(tx, "session_id", sessions),
+        *nodes.ids_where(tx, "channel_id", whole_channels),
+        *erasure.stranded(tx, Counter(message.channel_id for message in doomed)),
+    }
+
+
+def everything(home: Transaction) -> list[int]:
+    return nodes.all_ids(partition.reading(home))
+
+
+def erase(home: Transaction, node_ids: Collection[int]) -> None:
+    if node_ids:
+        with partition.writing(home) as tx:
+            erasure.erase(tx, node_ids)
