@@ -87,7 +87,9 @@ class Augmenter:
     def _filler(self, piece: Piece, slot: tuple[str, ...]) -> Piece:
         text = self._rng.choice(self._fillers.get(slot) or [piece.text])
         if slot == ("who", "name"):
-            text = "@" * piece.text.startswith("@") + " ".join(self._rng.sample(self._names, self._rng.choice([1, 1, 2])))
+            text = "@" * piece.text.startswith("@") + " ".join(
+                self._rng.sample(self._names, self._rng.choice([1, 1, 2]))
+            )
         elif _KEY.fullmatch(text):
             letters = self._rng.choices(string.ascii_uppercase, k=self._rng.randint(2, 4))
             text = f"{''.join(letters)}-{self._rng.randint(1, 2000)}"
@@ -108,18 +110,29 @@ class Augmenter:
 
     def _join(self, first: Line, second: Line) -> Line:
         ended = text_of(first)[-1] in ".!?"
-        gap = self._rng.choice([" ", " ", " ", "\n"] if ended else [". ", ". ", ". ", "\n", ", ", "; ", "\n- "])
+        gap = self._rng.choice(
+            [" ", " ", " ", "\n"] if ended else [". ", ". ", ". ", "\n", ", ", "; ", "\n- "]
+        )
         used = max((int(frame) for piece in first for frame in piece.frames), default=0)
         if used > 5:
             return first
-        moved = [replace(piece, frames="".join(str(int(frame) + used) for frame in piece.frames)) for piece in second]
-        return [*first, Piece(gap), *moved] if all(len(piece.frames) < 2 for piece in moved if piece.act) else first
+        moved = [
+            replace(piece, frames="".join(str(int(frame) + used) for frame in piece.frames))
+            for piece in second
+        ]
+        return (
+            [*first, Piece(gap), *moved]
+            if all(len(piece.frames) < 2 for piece in moved if piece.act)
+            else first
+        )
 
     def _mistype(self, piece: Piece) -> Piece:
         if not (spots := [match.start() for match in re.finditer(r"(?<=\w\w)\w(?=\w)", piece.text)]):
             return piece
         text, spot = piece.text, self._rng.choice(spots)
-        slip = self._rng.choice([text[spot + 1], text[spot + 1] + text[spot], text[spot] + text[spot : spot + 2]])
+        slip = self._rng.choice(
+            [text[spot + 1], text[spot + 1] + text[spot], text[spot] + text[spot : spot + 2]]
+        )
         return replace(piece, text=text[:spot] + slip + text[spot + 2 :])
 
     def _chance(self, probability: float) -> bool:

@@ -52,6 +52,12 @@ def chatter(path: Path, shortest: int = 5) -> list[str]:
 
 def mistaken(texts: list[str]) -> list[str]:
     """Those that pass the shipped gate and in which the shipped tagger suspects an act."""
-    cued = [text for text, strength in zip(texts, gate.cue_strengths(texts), strict=True) if strength >= gate.STRICT]
+    cued = [
+        text
+        for text, strength in zip(texts, gate.cue_strengths(texts), strict=True)
+        if strength >= gate.STRICT
+    ]
     read = map(Tagger.load().read_messages, ([text] for text in cued))  # one at a time keeps to one core
-    return [text for text, (frames,) in zip(cued, read, strict=True) if any(f.act not in UNJUDGED for f in frames)]
+    return [
+        text for text, (frames,) in zip(cued, read, strict=True) if any(f.act not in UNJUDGED for f in frames)
+    ]

@@ -18,7 +18,8 @@ Reading = tuple[str, frozenset[tuple[str, str]]]
 def labelled(line: Line) -> Counter[Reading]:
     return Counter(
         _reading(
-            signal.act, [(part.role, part.text) for part in line if part.role and signal.frames in part.frames]
+            signal.act,
+            [(part.role, part.text) for part in line if part.role and signal.frames in part.frames],
         )
         for signal in line
         if signal.act
@@ -27,7 +28,9 @@ def labelled(line: Line) -> Counter[Reading]:
 
 def found(text: str, frames: list[Frame]) -> Counter[Reading]:
     return Counter(
-        _reading(frame.act, [(role, text[slice(*at)]) for role, ranges in frame.roles.items() for at in ranges])
+        _reading(
+            frame.act, [(role, text[slice(*at)]) for role, ranges in frame.roles.items() for at in ranges]
+        )
         for frame in frames
     )
 
@@ -61,8 +64,15 @@ def main() -> None:
     tagger = Tagger(arguments.model)
     messages, questions = (corpus.examples(questions=kind, held_out=True) for kind in (False, True))
     read = tagger.read_messages([text_of(line) for line in messages])
-    report("messages", messages, [list(filter(is_confident, frames)) for frames in read], errors=arguments.errors)
-    report("questions", questions, [tagger.read_question(text_of(line)) for line in questions], errors=arguments.errors)
+    report(
+        "messages", messages, [list(filter(is_confident, frames)) for frames in read], errors=arguments.errors
+    )
+    report(
+        "questions",
+        questions,
+        [tagger.read_question(text_of(line)) for line in questions],
+        errors=arguments.errors,
+    )
 
 
 if __name__ == "__main__":

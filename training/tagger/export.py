@@ -37,7 +37,10 @@ def export(network: Network, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,
         )
-    tokenizer = json.loads(base_file("tokenizer.json").read_text("utf-8")) | {"padding": None, "truncation": None}
+    tokenizer = json.loads(base_file("tokenizer.json").read_text("utf-8")) | {
+        "padding": None,
+        "truncation": None,
+    }
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer, separators=(",", ":")), "utf-8")
     (folder / "labels.json").write_text(json.dumps({"acts": ACTS, "roles": ROLES}) + "\n", "utf-8")
 

@@ -24,7 +24,9 @@ def cued_sentences(line: Line) -> list[str]:
         if piece.act not in REACHED_BY_CONTEXT:
             signals.append(position)
         position += len(piece.text)
-    return [text[start:end] for start, end in sentences(text) if any(start <= signal < end for signal in signals)]
+    return [
+        text[start:end] for start, end in sentences(text) if any(start <= signal < end for signal in signals)
+    ]
 
 
 def main() -> None:
@@ -41,7 +43,9 @@ def main() -> None:
     weights = [1 / VARIANTS] * len(cues) + [CHATTER_WEIGHT] * len(rest)
     fit(cues + rest, labels, weights, min_count=1.2, max_pairs=40_000, flexibility=10).save(gate.MODEL)
 
-    held_out = [text_of(line) for line in corpus.examples(questions=False, held_out=True) if cued_sentences(line)]
+    held_out = [
+        text_of(line) for line in corpus.examples(questions=False, held_out=True) if cued_sentences(line)
+    ]
     wanted, unwanted = gate.cue_strengths(held_out), gate.cue_strengths(chatter[CHATTER_LINES:])
     for threshold in (gate.LENIENT, gate.STRICT):
         print(

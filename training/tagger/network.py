@@ -39,14 +39,18 @@ class Layer(nn.Module):
         self.drop = nn.Dropout(0.1)
         weights = {}
         for kind in ("weight", "bias"):
-            weights |= {f"{ours}.{kind}": base[f"{prefix}.{theirs}.{kind}"] for ours, theirs in _PARTS.items()}
+            weights |= {
+                f"{ours}.{kind}": base[f"{prefix}.{theirs}.{kind}"] for ours, theirs in _PARTS.items()
+            }
             parts = [base[f"{prefix}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]
             weights[f"project.{kind}"] = torch.cat(parts)
         self.load_state_dict(weights)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         rows = states.shape[0]
-        query, key, value = self.project(states).view(rows, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
+        query, key, value = (
+            self.project(states).view(rows, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
+        )
         mixed = functional.scaled_dot_product_attention(query, key, value, mask)
         states = self.mix_norm(states + self.drop(self.mix(mixed.transpose(1, 2).reshape(rows, -1, WIDTH))))
         return self.norm(states + self.drop(self.narrow(functional.gelu(self.widen(states)))))
@@ -57,7 +61,9 @@ class Network(nn.Module):
         super().__init__()
         base = load_file(base_file("model.safetensors"))
         self.pieces = nn.Embedding.from_pretrained(base["embeddings.word_embeddings.weight"])
-        places = base["embeddings.position_embeddings.weight"] + base["embeddings.token_type_embeddings.weight"][0]
+        places = (
+            base["embeddings.position_embeddings.weight"] + base["embeddings.token_type_embeddings.weight"][0]
+        )
         self.places = nn.Embedding.from_pretrained(places)
         self.shapes = nn.Embedding.from_pretrained(torch.zeros(Vocabulary.SHAPES, WIDTH), freeze=False)
         self.kinds = nn.Embedding.from_pretrained(torch.zeros(2, WIDTH), freeze=False)
@@ -108,6 +114,10 @@ class Heads(nn.Module):
         if lengths is None:
             swept = self.sweep(paired)[0]
         else:
-            packed = nn.utils.rnn.pack_padded_sequence(paired, lengths, batch_first=True, enforce_sorted=False)
-            swept = nn.utils.rnn.pad_packed_sequence(self.sweep(packed)[0], True, total_length=words.shape[1])[0]
+            packed = nn.utils.rnn.pack_padded_sequence(
+                paired, lengths, batch_first=True, enforce_sorted=False
+            )
+            swept = nn.utils.rnn.pad_packed_sequence(
+                self.sweep(packed)[0], True, total_length=words.shape[1]
+            )[0]
         return self.tag(torch.cat([paired, swept], -1)).log_softmax(-1)

@@ -47,7 +47,10 @@ def sample(line: Line, vocabulary: Vocabulary, **kind: bool) -> Sample:
     words = split_words(text)
     ends = accumulate(len(piece.text) for piece in line)
     covered = [
-        (piece, [index for index, word in enumerate(words) if word[0] < end and word[1] > end - len(piece.text)])
+        (
+            piece,
+            [index for index, word in enumerate(words) if word[0] < end and word[1] > end - len(piece.text)],
+        )
         for piece, end in zip(line, ends, strict=True)
     ]
     targets = []
@@ -114,7 +117,10 @@ def act_loss(acts: Tensor, batch: list[Sample], weights: Tensor) -> Tensor:
 
 def optimiser(network: Network) -> torch.optim.Optimizer:
     rates = [(network.heads, HEAD_RATE), (network.shapes, ENCODER_RATE), (network.kinds, ENCODER_RATE)]
-    rates += [(layer, ENCODER_RATE * RATE_DECAY_PER_LAYER**depth) for depth, layer in enumerate(network.layers[::-1])]
+    rates += [
+        (layer, ENCODER_RATE * RATE_DECAY_PER_LAYER**depth)
+        for depth, layer in enumerate(network.layers[::-1])
+    ]
     groups = [{"params": part.parameters(), "lr": rate, "peak": rate} for part, rate in rates]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
@@ -138,10 +144,14 @@ def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[S
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chat", type=Path, help="public chat as gzipped JSON Lines, for negative examples")
-    parser.add_argument("checkpoint", type=Path, help="saved after each epoch; training goes on from it if it exists")
+    parser.add_argument(
+        "checkpoint", type=Path, help="saved after each epoch; training goes on from it if it exists"
+    )
     parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument("--rate", type=float, default=1, help="multiplies the learning rates")
-    parser.add_argument("--mine", action="store_true", help="favour chat that the shipped tagger finds acts in")
+    parser.add_argument(
+        "--mine", action="store_true", help="favour chat that the shipped tagger finds acts in"
+    )
     parser.add_argument("--out", type=Path, default=FILES)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
@@ -166,7 +176,10 @@ def main() -> None:
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             adam.step()
             total += cost.item()
-        print(f"epoch {epoch + 1}: loss {total / len(steps):.4f}, {time.monotonic() - started:.0f} s", flush=True)
+        print(
+            f"epoch {epoch + 1}: loss {total / len(steps):.4f}, {time.monotonic() - started:.0f} s",
+            flush=True,
+        )
         torch.save(network.state_dict(), arguments.checkpoint)
     export(network, arguments.out)
 

@@ -5,8 +5,8 @@ The model is trained by `training/tagger`, whose README lists the acts and roles
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate, chain, groupby
 from pathlib import Path
@@ -20,8 +20,13 @@ from reverie.models.runtime import on_every_core, open_session
 
 FILES = Path(__file__).with_name("tagger_files")
 
-_WORD = re.compile(r"https?://\S+|[@#]?\w+(?:[-./]\w+)*|\n\s*|[^\s\ufe0f\U0001f3fb-\U0001f3ff]")
+_WORD = re.compile(
+    r"https?://\S+|(?<!\w):[a-z+-][\w+-]*:|[@#]?\w+(?:[-./]\w+)*|\n\s*|[^\s\ufe0f\U0001f3fb-\U0001f3ff]"
+)
 _STAND_INS = {"’": "'", "👍": ":+1:", "👌": ":ok_hand:", "👎": ":-1:", "✅": ":white_check_mark:", "→": "->"}
+_LIST_JOINT = re.compile(r"(?i)\s*(?:[,&+/\n]|,? ?(?:and|plus|as well as)(?: also| on| by)?)[\s•*-]*")
+# A wording may come in parts, a few words apart.
+_JOINTS = dict.fromkeys(("choice", "old", "why"), re.compile(r"(?: [\w'’-]+){0,4} "))
 _PIECES_PER_WORD = 6
 _WINDOW_WORDS = 72
 _SIGNAL = 0.3  # a word this likely to signal some act belongs to a frame
@@ -31,13 +36,23 @@ Scores = NDArray[np.float32]
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """`start` and `end` enclose the signal. All ranges are character offsets, in text order."""
+    """`start` and `end` enclose the signal. All ranges are character offsets, in text order.
+
+    `confidence` is in the act, and `certainty` in each role.
+    """
 
     act: str
     confidence: float
     start: int
     end: int
     roles: dict[str, list[Range]]
+    certainty: dict[str, float] = field(default_factory=dict)
+
+
+class _Argument(NamedTuple):
+    start: int
+    end: int
+    certainty: float
 
 
 class Tokens(NamedTuple):
@@ -49,7 +64,7 @@ class Tokens(NamedTuple):
 
 
 def split_words(text: str) -> list[Range]:
-    """Names such as rate-limiter or PAY-88 stay whole. A line break is a word."""
+    """Names such as rate-limiter, PAY-88 or :tada: stay whole. A line break is a word."""
     return [word.span() for word in _WORD.finditer(text)]
 
 
@@ -67,9 +82,7 @@ class Vocabulary:
 
     def tokens(self, text: str, words: Sequence[Range]) -> Tokens:
         pieces = [self._pieces(text[start:end]) for start, end in words]
-        shapes = (
-            [_shape(text, word)] * len(cut) for word, cut in zip(words, pieces, strict=True)
-        )
+        shapes = ([_shape(text, word)] * len(cut) for word, cut in zip(words, pieces, strict=True))
         return Tokens(
             [self._opening, *chain.from_iterable(pieces), self._closing],
             [0, *chain.from_iterable(shapes), 0],
@@ -116,10 +129,14 @@ class Tagger:
             given = self._vocabulary.tokens(text, words)._asdict() | {"is_question": [is_question]}
             inputs = {name: np.array([values], np.int64) for name, values in given.items()}
             acts, signals, tags = self._session.run(None, inputs)
-            frames += self._frames(words, acts, dict(zip(signals.tolist(), tags, strict=True)))
+            frames += _distinct(
+                self._frames(text, words, acts, dict(zip(signals.tolist(), tags, strict=True)))
+            )
         return frames
 
-    def _frames(self, words: list[Range], acts: Scores, tags: dict[int, Scores]) -> Iterator[Frame]:
+    def _frames(
+        self, text: str, words: list[Range], acts: Scores, tags: dict[int, Scores]
+    ) -> Iterator[Frame]:
         """`acts` scores each word, "no act" first. `tags` scores every word's role, for each likely signal."""
         signalling = acts[:, 0] < 1 - _SIGNAL
         labels = np.where(signalling, acts[:, 1:].argmax(1) + 1, 0).tolist()
@@ -129,19 +146,53 @@ class Tagger:
                 name, allowed = self._acts[label - 1]
                 weights = acts[run, label]
                 scores = np.average([tags[word] for word in run], axis=0, weights=weights)
-                roles = self._arguments(words, scores, allowed)
-                yield Frame(name, float(weights.max()), words[run[0]][0], words[run[-1]][1], roles)
+                found = {
+                    role: _likeliest_list(text, arguments, _JOINTS.get(role, _LIST_JOINT))
+                    for role, arguments in self._arguments(words, scores, allowed).items()
+                }
+                roles = {role: [(each.start, each.end) for each in found[role]] for role in found}
+                certainty = {role: min(each.certainty for each in found[role]) for role in found}
+                yield Frame(name, float(weights.max()), words[run[0]][0], words[run[-1]][1], roles, certainty)
 
-    def _arguments(self, words: list[Range], scores: Scores, allowed: list[str]) -> dict[str, list[Range]]:
+    def _arguments(
+        self, words: list[Range], scores: Scores, allowed: list[str]
+    ) -> dict[str, list[_Argument]]:
         """Tag 0 is no role; role n begins with tag 2n + 1 and goes on with 2n + 2."""
         numbers = [self._roles.index(role) for role in allowed]
-        columns = [0, *(2 * number + step for number in numbers for step in (1, 2))]
-        roles: dict[str, list[Range]] = {}
-        for (start, end), tag in zip(words, _best_tags(scores[:, columns]), strict=True):
+        scores = scores[:, [0, *(2 * number + step for number in numbers for step in (1, 2))]]
+        outside = np.exp(scores[:, 0] - np.logaddexp.reduce(scores, axis=1)).tolist()
+        roles: dict[str, list[_Argument]] = {}
+        for (start, end), tag, doubt in zip(words, _best_tags(scores), outside, strict=True):
             if tag:
                 found = roles.setdefault(allowed[(tag - 1) // 2], [])
-                found.append((start if tag % 2 else found.pop()[0], end))
+                begun = _Argument(start, end, 0) if tag % 2 else found.pop()
+                found.append(_Argument(begun.start, end, max(begun.certainty, 1 - doubt)))
         return roles
+
+
+def _likeliest_list(text: str, arguments: list[_Argument], joint: re.Pattern[str]) -> list[_Argument]:
+    """A role repeats only in a list. Of rivals for it that stand apart, one is a slip."""
+    lists = [[arguments[0]]]
+    for argument in arguments[1:]:
+        if joint.fullmatch(text, lists[-1][-1].end, argument.start):
+            lists[-1].append(argument)
+        else:
+            lists.append([argument])
+    best = max(lists, key=lambda items: max(item.certainty for item in items))
+    if len(best) == 2 and text[best[0].end : best[1].start].strip() == ",":  # two clauses, not a list
+        return [max(best, key=lambda item: item.certainty)]
+    return best
+
+
+def _distinct(frames: Iterable[Frame]) -> list[Frame]:
+    """A signal may come in parts, as in "moving the launch to Friday". They make one frame."""
+    kept: list[Frame] = []
+    for frame in frames:
+        if kept and frame.roles and (frame.act, frame.roles) == (kept[-1].act, kept[-1].roles):
+            kept[-1] = max(kept[-1], frame, key=lambda part: part.confidence)
+        else:
+            kept.append(frame)
+    return kept
 
 
 def _best_tags(scores: Scores) -> list[int]:

@@ -52,7 +52,7 @@ def read(material: Material) -> dict[int, Findings]:
 def _read(material: Material, ids: Sequence[int]) -> list[tuple[int, Findings]]:
     """Halves a batch that raises, until the episodes at fault stand alone."""
     try:
-        extracted = extract([material.transcripts[id_].utterances for id_ in ids], material.zone)
+        extracted = extract([material.transcripts[id_] for id_ in ids], material.zone)
         return [(id_, _findings(material, id_, found)) for id_, found in zip(ids, extracted, strict=True)]
     except Exception as error:  # whatever one conversation trips over must not cost all the others
         if len(ids) == 1:

@@ -80,6 +80,7 @@ class Transcript(NamedTuple):
     """An episode as sleep reads it. `claims` holds the relations stated outright, by message."""
 
     channel_id: int
+    channel: str
     salience: float
     utterances: list[Utterance]
     claims: dict[int, list[dict[str, Any]]]
@@ -95,16 +96,17 @@ def transcripts(tx: Transaction, episode_ids: Collection[int]) -> dict[int, Tran
         messages.c.text,
     )
     query = (
-        select(episodes.c.id, episodes.c.channel_id, episodes.c.salience, messages.c.claims, *said)
+        select(episodes.c.id, channels.c.id, channels.c.name, episodes.c.salience, messages.c.claims, *said)
         .join_from(episodes, messages, messages.c.episode_id == episodes.c.id)
+        .join(channels, channels.c.id == episodes.c.channel_id)
         .outerjoin(people, people.c.id == messages.c.author_id)
         .where(episodes.c.id.in_(episode_ids))
         .order_by(messages.c.episode_id, messages.c.position)
     )
     found: dict[int, Transcript] = {}
-    for episode_id, channel_id, salience, claims, *utterance in tx.rows(query):
+    for episode_id, channel_id, channel, salience, claims, *utterance in tx.rows(query):
         transcript = found.get(episode_id) or found.setdefault(
-            episode_id, Transcript(channel_id, salience, [], {})
+            episode_id, Transcript(channel_id, channel, salience, [], {})
         )
         transcript.utterances.append(Utterance(*utterance))
         if claims:

@@ -131,7 +131,9 @@ class Conversation:
             if _is_named(topic, name, turn):
                 if focus:
                     self.refer(topic, turn)
-                return Reference(topic, () if names.stems(name.text) == names.stems(topic.name.text) else topic.spans)
+                return Reference(
+                    topic, () if names.stems(name.text) == names.stems(topic.name.text) else topic.spans
+                )
         topic = Topic(name, spans, turn, turn)
         self._topics.insert(len(self._topics) if focus else 0, topic)
         return Reference(topic)

@@ -1,5 +1,7 @@
 """Decisions: stated, reached by assent to a proposal, and reversed."""
 
+import re
+
 from reverie.assertions import Assertion, Mention, Span
 from reverie.sleep.extract import names
 from reverie.sleep.extract.conversation import Conversation, Offer
@@ -7,6 +9,11 @@ from reverie.sleep.extract.moves import Move
 
 _DECISION = "decision"
 _BARE_CHOICE = 3  # words; a choice this short needs the question beside it to be understood
+# A choice that is cut off from these words says the opposite of what was decided.
+_REFUSAL = re.compile(
+    r"(?i)\b(?:not|never|no|no (?:longer|more)|against|(?:wo|do|are|is|ca|should)n.?t|stop(?:ping)?"
+    r"|(?:dropp|scrapp|cancell?|kill|ditch|bann)ing) (?:(?:to|be|going|gonna|do|doing|us(?:e|ing)|with) ){0,3}\Z"
+)
 
 
 def decide(conversation: Conversation, move: Move) -> None:
@@ -55,8 +62,12 @@ def _record(conversation: Conversation, move: Move, choice: str, proposal: Move 
     reason = _wording(move, "why") or (_wording(proposal, "why") if proposal else None)
     decision = Mention(choice, _DECISION)
     for decider in conversation.people.named(move)[:1] or filter(None, [move.speaker]):
-        conversation.say(move, Assertion("decided", decider, decision, move.turn.utterance.at, support, reason=reason))
-    conversation.offers = [offer for offer in conversation.offers if offer.move.act not in ("propose", "pick")]
+        conversation.say(
+            move, Assertion("decided", decider, decision, move.turn.utterance.at, support, reason=reason)
+        )
+    conversation.offers = [
+        offer for offer in conversation.offers if offer.move.act not in ("propose", "pick")
+    ]
 
 
 def _reverse(conversation: Conversation, move: Move, old: str, support: tuple[Span, ...] = ()) -> None:
@@ -65,7 +76,9 @@ def _reverse(conversation: Conversation, move: Move, old: str, support: tuple[Sp
         if _overlap(old, earlier.text) >= 0.5:
             decision, support = earlier, spans
     reason = _wording(move, "why")
-    conversation.say(move, Assertion("decided", None, decision, move.turn.utterance.at, support, True, reason))
+    conversation.say(
+        move, Assertion("decided", None, decision, move.turn.utterance.at, support, True, reason)
+    )
 
 
 def _standing(conversation: Conversation, move: Move) -> list[tuple[Mention, tuple[Span, ...]]]:
@@ -73,7 +86,10 @@ def _standing(conversation: Conversation, move: Move) -> list[tuple[Mention, tup
     return [
         (assertion.object, assertion.spans)
         for source, assertion in conversation.asserted
-        if assertion.predicate == "decided" and assertion.object and not assertion.ends and source.turn is not move.turn
+        if assertion.predicate == "decided"
+        and assertion.object
+        and not assertion.ends
+        and source.turn is not move.turn
     ]
 
 
@@ -82,12 +98,13 @@ def _latest(conversation: Conversation, act: str) -> Offer | None:
 
 
 def _wording(move: Move, role: str) -> str | None:
-    """The role's words, if they say something. Parts in one sentence are joined with what stands between."""
+    """The role's words, from its first part to its last, if they say something."""
     if not (ranges := move.frame.roles.get(role)):
         return None
-    sentence_end = move.turn.spans(ranges[0])[-1].end
-    end = max(end for start, end in ranges if start < sentence_end)
-    text = names.tidy(" ".join(move.turn.text[ranges[0][0] : end].split()))
+    start, end = ranges[0][0], ranges[-1][1]
+    if role == "choice" and (refusal := _REFUSAL.search(move.turn.text, max(0, start - 40), start)):
+        start = refusal.start()
+    text = names.tidy(" ".join(move.turn.text[start:end].split()))
     return text if names.says_something(text) else None
 
 

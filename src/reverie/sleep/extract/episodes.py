@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
 
-from reverie.assertions import Assertion, Utterance
+from reverie.assertions import Assertion
 from reverie.models.tagger import Frame, Tagger
 from reverie.sleep.extract import deciding, gate, holding, progress, replies
 from reverie.sleep.extract.conversation import Conversation
 from reverie.sleep.extract.mood import is_meant
 from reverie.sleep.extract.moves import Move, Turn
-from reverie.sleep.extract.own_words import own_words
+from reverie.sleep.extract.own_words import is_banter, own_words
+from reverie.store.episodes import Transcript
 
 _RULES: dict[str, Callable[[Conversation, Move], None]] = {
     "take": holding.take,
@@ -33,12 +34,9 @@ _RULES: dict[str, Callable[[Conversation, Move], None]] = {
 }
 
 
-def extract(episodes: Sequence[Sequence[Utterance]], zone: tzinfo) -> list[list[Assertion]]:
+def extract(episodes: Sequence[Transcript], zone: tzinfo) -> list[list[Assertion]]:
     """Each episode's assertions, in the order said. They depend on that episode alone."""
-    turns = [
-        [Turn(index, utterance, own_words(utterance)) for index, utterance in enumerate(episode)]
-        for episode in episodes
-    ]
+    turns = [_turns(episode) for episode in episodes]
     return [follow(episode, frames, zone) for episode, frames in zip(turns, _tag(turns), strict=True)]
 
 
@@ -57,6 +55,14 @@ def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) 
                 _RULES[move.act](conversation, move)
             conversation.notice_keys(turn)
     return conversation.assertions()
+
+
+def _turns(episode: Transcript) -> list[Turn]:
+    if is_banter(episode.channel, episode.utterances):
+        return []
+    return [
+        Turn(index, utterance, own_words(utterance)) for index, utterance in enumerate(episode.utterances)
+    ]
 
 
 def _tag(episodes: list[list[Turn]]) -> list[dict[int, list[Frame]]]:

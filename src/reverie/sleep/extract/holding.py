@@ -90,7 +90,9 @@ def _give(conversation: Conversation, move: Move, holders: list[Mention]) -> Non
         settle(conversation, move, offer)
 
 
-def _answered(conversation: Conversation, move: Move, holders: list[Mention], things: list[Reference]) -> Offer | None:
+def _answered(
+    conversation: Conversation, move: Move, holders: list[Mention], things: list[Reference]
+) -> Offer | None:
     """The open request or question that the move answers: one put to this person, or else the latest."""
     topics = {thing.topic for thing in things}
     offers = [

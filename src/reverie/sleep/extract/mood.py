@@ -7,12 +7,16 @@ import re
 
 from reverie.sleep.extract.moves import Move, is_confident
 
-_STATING = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"})
+_STATING = frozenset(
+    {"take", "hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"}
+)
 _DENIABLE = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need"})
 
 _CLAUSE_BREAK = re.compile(r"[,;:(—–]\s|\s-+\s|[—(]|\b(?:but|so|because)\b", re.IGNORECASE)
 _QUESTION_END = re.compile(r"\?\W*(?::\w+:\W*)*$")
-_QUESTION_TAG = re.compile(r"\W*(?:right|correct|no|yes|yeah|(?:is|does|was|did)n.?t \w+|or\b.*)\W*", re.IGNORECASE)
+_QUESTION_TAG = re.compile(
+    r"\W*(?:right|correct|no|yes|yeah|(?:is|does|was|did)n.?t \w+|or\b.*)\W*", re.IGNORECASE
+)
 _QUESTION_START = re.compile(
     r"\W*(?:does|did(?= (?:you|we|any))|(?:is|are|was|has) (?:it|that|this|there|we|you|any\w+)|why|how come)\b",
     re.IGNORECASE,
@@ -27,8 +31,18 @@ _SUPPOSED_CLAUSE = re.compile(
     r"|(?:do|did)n.?t (?:think|know|believe))\b",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"(?:\bnot|\bnever|\bno longer|(?:is|are|was|do|does|has|have)n.?t)\s+(?:\w+\s+)?$", re.IGNORECASE)
-JOKE = re.compile(r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE)
+_RECOUNTED = re.compile(
+    r"\b(?:back (?:in \d{4}|when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally"
+    r"|(?:at|in) my (?:last|old|previous|former))\b",
+    re.IGNORECASE,
+)
+_PAST_FORM = re.compile(r"\b(?:\w{2,}ed|was|were|had|ran|led|took|chose|went)\b", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"(?:\bnot|\bnever|\bno longer|(?:is|are|was|do|does|has|have)n.?t)\s+(?:\w+\s+)?$", re.IGNORECASE
+)
+JOKE = re.compile(
+    r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE
+)
 
 
 def is_meant(move: Move) -> bool:
@@ -45,6 +59,7 @@ def is_meant(move: Move) -> bool:
         or _SUPPOSED_SENTENCE.search(before + move.signal)
         or _SUPPOSED_CLAUSE.search(clause + move.signal)
         or (move.act in _DENIABLE and _DENIAL.search(clause))
+        or _is_recounted(move, clause)
         or _is_in_quotation_marks(move)
     )
 
@@ -57,6 +72,12 @@ def is_asked(move: Move) -> bool:
     end = max(end for start, end in move.ranges if first <= start < last)
     later = _CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
     return not later or bool(_QUESTION_TAG.fullmatch(later[0]))
+
+
+def _is_recounted(move: Move, opening: str) -> bool:
+    """Whether the move's clause, which has this opening, tells of old times or of what nearly happened."""
+    clause = opening + _CLAUSE_BREAK.split(move.turn.text[move.frame.start : move.bounds[1]])[0]
+    return bool(_RECOUNTED.search(clause) and _PAST_FORM.search(move.signal))
 
 
 def _is_in_quotation_marks(move: Move) -> bool:

@@ -1,9 +1,11 @@
-"""Keeps only what a message's author says for themselves."""
+"""Keeps only what a message's author says for themselves, and in earnest."""
 
 import re
+from collections.abc import Iterable
 
 from reverie.assertions import Utterance
 from reverie.incoming import Origin
+from reverie.sleep.extract.names import KEY
 
 _BORROWED = re.compile(
     r"""```.*?(?:```|\Z)                                # code
@@ -14,6 +16,12 @@ _BORROWED = re.compile(
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _EMPHASIS = re.compile(r"[*`]")
+_OFF_TOPIC = re.compile(r"(?i)#?(?:random|off.?topic|water.?cooler|banter|memes?|jokes|fun|chit.?chat)")
+
+
+def is_banter(channel: str, utterances: Iterable[Utterance]) -> bool:
+    """A deadpan joke reads like an announcement, so an off-topic channel counts only where it names a ticket."""
+    return bool(_OFF_TOPIC.fullmatch(channel)) and not any(KEY.search(said.text) for said in utterances)
 
 
 def own_words(utterance: Utterance) -> str:

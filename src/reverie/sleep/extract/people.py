@@ -53,14 +53,18 @@ class People:
     def _participant(self, name: str, turn: Turn) -> Mention | None:
         """The one person present who has this name. People seldom speak of themselves by part of theirs."""
         exact = [person for person in self._present if words(person.text) == words(name)]
-        fitting = exact or [person for person in self._present if person != turn.speaker and answers_to(person, name)]
+        fitting = exact or [
+            person for person in self._present if person != turn.speaker and answers_to(person, name)
+        ]
         return fitting[0] if len(fitting) == 1 else None
 
 
 def answers_to(person: Mention, name: str) -> bool:
     """Ana Ruiz answers to "Ana", "Ruiz" and "Ana R"."""
     own, given = words(person.text), words(name)
-    return bool(given) and given[0] in own and all(any(part.startswith(word) for part in own) for word in given)
+    return (
+        bool(given) and given[0] in own and all(any(part.startswith(word) for part in own) for word in given)
+    )
 
 
 def is_same_person(speaker: Mention, addressee: Mention) -> bool:
@@ -68,4 +72,6 @@ def is_same_person(speaker: Mention, addressee: Mention) -> bool:
     if addressee.person_id is not None:
         return speaker == addressee
     name = "".join(words(addressee.text))
-    return answers_to(speaker, addressee.text) or (len(name) > 2 and "".join(words(speaker.text)).startswith(name))
+    return answers_to(speaker, addressee.text) or (
+        len(name) > 2 and "".join(words(speaker.text)).startswith(name)
+    )

@@ -30,7 +30,9 @@ def due(conversation: Conversation, move: Move) -> None:
 
 
 def done(conversation: Conversation, move: Move) -> None:
-    tasks = conversation.things(move) or conversation.in_focus(move, lambda topic: topic.name.type == names.TASK)
+    tasks = conversation.things(move) or conversation.in_focus(
+        move, lambda topic: topic.name.type == names.TASK
+    )
     for task in tasks:
         conversation.say(move, _link(FINISHED, move, task, None))
 
@@ -54,10 +56,16 @@ def unblock(conversation: Conversation, move: Move) -> None:
         tasks = _tasks(conversation, move)
     for task in tasks:
         # What arrived is seldom worded as what was missing, so it singles out a blocker only if it is known.
-        known = [blocker for blocker in cleared if blocker.topic in task.topic.blockers or names.is_key(blocker.name)]
+        known = [
+            blocker
+            for blocker in cleared
+            if blocker.topic in task.topic.blockers or names.is_key(blocker.name)
+        ]
         for blocker in known or [None]:
             conversation.say(move, replace(_link("blocks", move, blocker, task), ends=True))
-        task.topic.blockers = [topic for topic in task.topic.blockers if known and topic is not known[0].topic]
+        task.topic.blockers = [
+            topic for topic in task.topic.blockers if known and topic is not known[0].topic
+        ]
     for blocker in [] if tasks else cleared:
         conversation.say(move, replace(_link("blocks", move, blocker, None), ends=True))
 
@@ -73,7 +81,9 @@ def need(conversation: Conversation, move: Move) -> None:
     for user in users:
         for dependency in needed:
             if dependency.topic is not user.topic:
-                conversation.say(move, replace(_link("depends_on", move, user, dependency), ends=move.act == "unneed"))
+                conversation.say(
+                    move, replace(_link("depends_on", move, user, dependency), ends=move.act == "unneed")
+                )
 
 
 def _tasks(conversation: Conversation, move: Move) -> list[Reference]:
@@ -89,7 +99,9 @@ def _points_back(move: Move) -> bool:
     return "ing" in move.signal and not {"it", "this", "that", "which"}.isdisjoint(before[-4:])
 
 
-def _link(predicate: str, move: Move, subject: Reference | None, target: Reference | Mention | None) -> Assertion:
+def _link(
+    predicate: str, move: Move, subject: Reference | None, target: Reference | Mention | None
+) -> Assertion:
     spans = [span for side in (subject, target) if isinstance(side, Reference) for span in side.spans]
     return Assertion(
         predicate,

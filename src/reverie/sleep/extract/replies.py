@@ -13,7 +13,9 @@ _UNADDRESSED_REACH = 3  # turns in which a bare "sure" can answer something put 
 _TAKE_BACK_REACH = 3
 
 _VOLUNTEERING = re.compile(r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b", re.IGNORECASE)
-_SYMPATHY = re.compile(r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE)
+_SYMPATHY = re.compile(
+    r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
+)
 _RETRACTION = re.compile(
     r"\b(?:(?:scratch|ignore|disregard|forget) (?:that|me|the above|my last)|wrong (?:channel|thread|window))\b",
     re.IGNORECASE,
@@ -66,7 +68,8 @@ def take_back(conversation: Conversation, turn: Turn) -> None:
             conversation.asserted = [
                 (source, assertion)
                 for source, assertion in conversation.asserted
-                if source.turn is not last and (source.turn.index < last.index or not _cites(assertion.spans, last))
+                if source.turn is not last
+                and (source.turn.index < last.index or not _cites(assertion.spans, last))
             ]
 
 
@@ -75,7 +78,9 @@ def _cites(spans: tuple[Span, ...], turn: Turn) -> bool:
 
 
 def _last_heard(conversation: Conversation, turn: Turn) -> Turn | None:
-    return next((other for other in conversation.turns[: turn.index][::-1] if other.speaker != turn.speaker), None)
+    return next(
+        (other for other in conversation.turns[: turn.index][::-1] if other.speaker != turn.speaker), None
+    )
 
 
 def _replied_to(conversation: Conversation, move: Move) -> Offer | None:
@@ -91,7 +96,9 @@ def _replied_to(conversation: Conversation, move: Move) -> Offer | None:
         if offer.addressees and not _VOLUNTEERING.search(asked.sentence):
             if turn.speaker and any(is_same_person(turn.speaker, person) for person in offer.addressees):
                 return offer
-        elif turn.index - asked.turn.index <= _UNADDRESSED_REACH and not _is_sidetracked(conversation, asked, turn):
+        elif turn.index - asked.turn.index <= _UNADDRESSED_REACH and not _is_sidetracked(
+            conversation, asked, turn
+        ):
             return offer
     return None
 

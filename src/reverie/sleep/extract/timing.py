@@ -35,7 +35,9 @@ def announced_start(request: Move, zone: tzinfo) -> int:
     said = request.turn.utterance.at
     if said != moments.UNDATED:
         for phrase in find_dates(request.sentence, moments.to_day(said, zone), "future"):
-            if phrase.relation == "after" and not request.sentence[phrase.start :].lower().startswith("since"):
+            if phrase.relation == "after" and not request.sentence[phrase.start :].lower().startswith(
+                "since"
+            ):
                 return moments.start_of(phrase.first, zone)
     return said
 
@@ -57,6 +59,10 @@ def _phrase(move: Move, zone: tzinfo) -> DatePhrase | None:
 
 def _read(move: Move, today: date, lean: Lean) -> DatePhrase | None:
     start, end = move.frame.roles["date"][-1]
-    phrases = [found for found in find_dates(move.turn.text, today, lean) if found.start < end and start < found.end]
+    phrases = [
+        found for found in find_dates(move.turn.text, today, lean) if found.start < end and start < found.end
+    ]
     # Words such as "the 14th" or "sat" are read as dates only after a preposition.
-    return next(iter(phrases or find_dates(f"{'due by':>{start}} {move.turn.text[start:end]}", today, lean)), None)
+    return next(
+        iter(phrases or find_dates(f"{'due by':>{start}} {move.turn.text[start:end]}", today, lean)), None
+    )
