@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select, update
 
 from reverie.errors import InputError
 from reverie.incoming import Channel, Person
-from reverie.store import changes
+from reverie.store import changes, verdicts
 from reverie.store.schema import channels, members, people
 from reverie.store.transaction import Transaction, chunks
 
@@ -114,6 +114,8 @@ def save_channel(tx: Transaction, channel: Channel) -> int:
         tx.run(insert(channels).values(group_id=tx.group.id, **new._asdict()))
     elif new != old:
         tx.run(update(channels).where(channels.c.id == channel_id).values(name=new.name, private=private))
+        if private and not old.private:
+            verdicts.retract_aliases(tx, channel_id)
     if channel.private and channel.members:
         member_ids = save_people(tx, channel.source, channel.members, public=False).values()
         tx.run(delete(members).where(members.c.channel_id == channel_id))

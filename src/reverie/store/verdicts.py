@@ -81,6 +81,17 @@ def retract(tx: Transaction, message_ids: Iterable[int]) -> set[int]:
     return _delete(tx, ids)
 
 
+def retract_aliases(tx: Transaction, channel_id: int) -> None:
+    """For a channel that has become private: its names may no longer bear on those of others."""
+    query = (
+        select(verdicts.c.id)
+        .distinct()
+        .join(verdict_sources, verdict_sources.c.verdict_id == verdicts.c.id)
+        .join(messages, messages.c.id == verdict_sources.c.message_id)
+    )
+    _delete(tx, tx.values(query.where(verdicts.c.kind == Kind.ALIAS, messages.c.channel_id == channel_id)))
+
+
 def find(tx: Transaction, wanted: str) -> Verdict | None:
     return next((Verdict(*row) for row in tx.rows(_VERDICTS.where(verdicts.c.digest == wanted))), None)
 
