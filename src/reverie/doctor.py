@@ -16,7 +16,7 @@ from reverie.models.chat import ChatModel
 from reverie.models.encoder import encoder_name, load_encoder
 from reverie.models.tagger import Tagger
 from reverie.records import Status
-from reverie.settings import Settings, missing_store
+from reverie.settings import Settings, missing_store, store_file
 
 
 class Health(StrEnum):
@@ -64,7 +64,7 @@ def _store(db: str | None, group: str | None, settings: Settings) -> Iterator[Fi
     with Memory(db, group, settings=settings) as memory:
         status = memory.status()
     yield Health.OK, f"{status.store} opens. Messages in the group {status.group}: {status.messages:,}."
-    if (file := Path(status.store).expanduser()).is_file():
+    if file := store_file(db):
         yield from _permissions(file)
     yield from _pending(status, settings)
 

@@ -18,12 +18,18 @@ def default_database() -> Path:
     return user_data_path("reverie", appauthor=False) / "reverie.db"
 
 
-def missing_store(db: str | None) -> Path | None:
-    """The file that opening this store would create, if any."""
+def store_file(db: str | None) -> Path | None:
+    """None for a store that is not a file."""
     if db and ("://" in db or db == ":memory:"):
         return None
-    file = Path(db or default_database()).expanduser()
-    return None if os.access(file, os.F_OK) else file
+    location = default_database() if db is None else db
+    return Path(os.path.expanduser(location))  # noqa: PTH111  # Path's own raises on ~typo
+
+
+def missing_store(db: str | None) -> Path | None:
+    """The file that opening this store would create, if any."""
+    file = store_file(db)
+    return file if file and not os.access(file, os.F_OK) else None
 
 
 class Settings(BaseSettings):
@@ -47,6 +53,9 @@ class Settings(BaseSettings):
 
     crustdata_api_key: SecretStr | None = None
     crustdata_base_url: str = "https://api.crustdata.com"
+
+    slack_token: SecretStr | None = None
+    slack_base_url: str = "https://slack.com/api/"
 
     def __init__(self, **values: Any) -> None:
         try:

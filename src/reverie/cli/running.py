@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
@@ -9,10 +10,12 @@ from inspect import getdoc
 from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from reverie.cli.catalogue import COMMANDS
 from reverie.cli.page import Page
-from reverie.errors import ReverieError
+from reverie.errors import InputError, ReverieError
+from reverie.language.text import storable
 
 _FAILED, _MISUSED = 1, 2
 
@@ -21,7 +24,7 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    name, *rest = arguments
+    name, *rest = [*arguments[1:], "--help"] if arguments[0] == "help" else arguments
     if name == "--version":
         from importlib.metadata import version
 
@@ -33,7 +36,10 @@ def run(arguments: list[str]) -> int:
     log, warnings = logging.getLogger("reverie"), _Warnings()
     log.addHandler(warnings)
     try:
-        return load(name).main(rest, f"reverie {name}", standalone_mode=False) or 0
+        _require_text(rest)
+        parser = load(name)
+        bare = ["--help"] if isinstance(parser, TyperGroup) else []
+        return parser.main(rest or bare, f"reverie {name}", standalone_mode=False) or 0
     except ReverieError as error:
         Page(sys.stderr).error(str(error))
         return _FAILED
@@ -41,6 +47,11 @@ def run(arguments: list[str]) -> int:
         fault = error.format_message().rstrip(".")
         Page(sys.stderr).error(f"{fault} (see `reverie {name} --help`).")
         return _MISUSED
+    except OSError as error:  # such as a full disk under `reverie facts > file`
+        Page(sys.stderr).error(
+            f"{error.filename or 'The output'} cannot be used ({error.strerror}): check it."
+        )
+        return _FAILED
     except typer.Abort:
         return _FAILED
     finally:
@@ -59,6 +70,13 @@ def load(name: str) -> Any:
     else:
         root.command(name, help=f"{summary}.\n\n{getdoc(found) or ''}", context_settings=settings)(found)
     return typer.main.get_group(root).commands[name]
+
+
+def _require_text(arguments: list[str]) -> None:
+    """A file's name may be any bytes."""
+    for argument in arguments:
+        if storable(argument) != argument and not os.access(argument, os.F_OK):
+            raise InputError(f"{argument[:40]!r} is not valid text: set the terminal's encoding to UTF-8.")
 
 
 def _not_a_command(name: str) -> str:

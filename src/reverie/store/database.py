@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Engine, QueuePool, StaticPool, create_engine,
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from reverie.errors import InputError, StoreError
+from reverie.settings import store_file
 
 IN_MEMORY = ":memory:"
 
@@ -34,7 +35,7 @@ class Database:
     def __init__(self, location: str | os.PathLike[str]) -> None:
         location = os.fspath(location)
         self.is_sqlite = "://" not in location
-        self.path = Path(location).expanduser() if self.is_sqlite and location != IN_MEMORY else None
+        self.path = store_file(location)
         # A database in memory is one connection, which threads must take in turn.
         self._turn: AbstractContextManager[object] = (
             threading.RLock() if location == IN_MEMORY else nullcontext()

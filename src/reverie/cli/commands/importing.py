@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -43,6 +42,9 @@ def import_(
     workspace_url: Annotated[
         str | None, Option(metavar="URL", help="Slack's address, for permalinks.")
     ] = None,
+    date: Annotated[
+        str | None, Option("--date", metavar="DATE", help="When a meeting started, or a note was written.")
+    ] = None,
     preview: Annotated[bool, _flag("--preview", "Only count: store nothing, and print no text.")] = False,
     no_embed: Annotated[bool, _flag("--no-embed", "Leave the vectors for `reverie reindex`.")] = False,
     no_sleep: Annotated[bool, _flag("--no-sleep", "Leave the facts for `reverie sleep`.")] = False,
@@ -68,6 +70,7 @@ def import_(
         per_channel=per_channel,
         keep_links=keep_links,
         workspace_url=workspace_url,
+        date=date,
         preview=preview,
     )
     if reports:
@@ -118,10 +121,6 @@ def _summed(reports: Sequence[ImportReport]) -> ImportReport:
     total = ImportReport(
         ", ".join(dict.fromkeys(each.format for each in reports)), preview=reports[0].preview
     )
-    for count in ("read", "stored", "unchanged", "edited", "deleted"):
-        setattr(total, count, sum(getattr(each, count) for each in reports))
-    for tally in ("skipped", "channels"):
-        merged = sum((Counter(getattr(each, tally)) for each in reports), Counter[str]())
-        setattr(total, tally, dict(merged.most_common()))
-    total.problems = [problem for each in reports for problem in each.problems]
+    for report in reports:
+        total.add(report)
     return total

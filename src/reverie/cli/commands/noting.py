@@ -8,6 +8,7 @@ from typer import Argument, Option
 from reverie.cli.invocation import Invocation, command
 from reverie.cli.options import By
 from reverie.cli.views import messages
+from reverie.errors import InputError
 from reverie.incoming import Origin
 
 At = Annotated[str | None, Option(metavar="TIME", help="When it was said, if not now.")]
@@ -29,7 +30,7 @@ def remember(
     origin: Annotated[Origin, Option(help="Who produced the words.")] = Origin.PERSON,
 ) -> None:
     """It can be found and asked about at once."""
-    said = sys.stdin.read().strip() if text == ["-"] else " ".join(text)
+    said = _piped_text() if text == ["-"] else " ".join(text)
     message = call.memory.remember(
         said, author=author, at=at, channel=channel, thread=thread, source_id=source_id, origin=origin
     )
@@ -64,3 +65,10 @@ def state(
         object_type=object_type,
     )
     call.show(message, messages.stored)
+
+
+def _piped_text() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise InputError("Standard input is not text in UTF-8: convert it first.") from None
