@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def agent(memory):
+    return memory.agent
