@@ -3,6 +3,7 @@ def test_the_demo_says_it_is_invented_and_keeps_out_of_the_users_group(reverie, 
     shown = reverie.ok("demo")
     assert "all invented" in shown
     assert "? Who owns the unlock service?\nJuno Park" in shown
+    assert "in April 2026?\nPriya Raman" in shown
     assert "? Who owns payroll?\nI don't know." in shown
     assert [reverie.json("status", "--group", name)["messages"] for name in ("ours", "default")] == [0, 0]
     again = reverie.json("demo")

@@ -28,6 +28,6 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _start_quickly() -> None:
     """Most commands take less time than their imports do, and these save a sixth of it."""
-    gc.set_threshold(100_000)  # imports make many objects and little garbage
+    gc.set_threshold(500_000)  # imports make many objects and little garbage
     atexit.register(gc.freeze)  # nor is there any point in looking for some on the way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin

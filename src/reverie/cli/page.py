@@ -92,7 +92,10 @@ class Page:
             self.console.line()
         self._is_started, self._wants_gap = True, False
         row.rstrip()
-        self.console.print(row)
+        if self._width:
+            self.console.print(row)
+        else:
+            print(row.plain, file=self.console.file, flush=True)  # much faster, for long lists
 
     def _text(self, *parts: Part) -> Text:
         styled = ((part, "") if isinstance(part, str) else part for part in parts)

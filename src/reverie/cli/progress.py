@@ -19,8 +19,8 @@ _WORDS = {
 
 
 @contextmanager
-def progress(stage: Stage, *, resume: str = "the same command") -> Iterator[Callable[[Progress], None]]:
-    """Work is committed in batches, so after Ctrl-C it only remains to say how to `resume`."""
+def progress(stage: Stage) -> Iterator[Callable[[Progress], None]]:
+    """Work is committed in batches, so after Ctrl-C it only remains to say how to resume."""
     page = Page(sys.stderr)
     columns = (
         bars.TextColumn("{task.description}"),
@@ -51,5 +51,5 @@ def progress(stage: Stage, *, resume: str = "the same command") -> Iterator[Call
         with bar:
             yield report
     except KeyboardInterrupt:
-        page.line(f"Stopped, and nothing is lost. To carry on from here, run {resume}.")
+        page.line("Stopped, and nothing is lost. To carry on from here, run the same command.")
         raise

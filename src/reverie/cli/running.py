@@ -51,6 +51,7 @@ def run(arguments: list[str]) -> int:
         Page(sys.stderr).error(
             f"{error.filename or 'The output'} cannot be used ({error.strerror}): check it."
         )
+        sys.stdout = None  # or Python would try to flush it again on the way out
         return _FAILED
     except typer.Abort:
         return _FAILED

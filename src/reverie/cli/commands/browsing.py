@@ -13,9 +13,7 @@ from reverie.errors import InputError
 @command()
 def entities(
     call: Invocation,
-    name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="Show this one, with its properties.")
-    ] = None,
+    name: Annotated[str | None, Argument(metavar="NAME", help="Show this one, with its properties.")] = None,
     kind: Annotated[
         str | None, Option("--type", metavar="TYPE", help="Only this type and its subtypes.")
     ] = None,

@@ -44,7 +44,7 @@ def forget(
 
 
 def _confirm(what: str) -> None:
-    if not sys.stdin.isatty():
+    if not (sys.stdin and sys.stdin.isatty()):
         raise InputError(f"This would remove {what}, and there is no terminal to ask on: add --yes.")
     page = Page(sys.stderr)
     page.line(f"This removes {what}. It cannot be undone.")

@@ -26,19 +26,26 @@ def _number(meaning: str) -> Any:
     return Option(metavar="N", help=meaning)
 
 
+IncludePrivate = Annotated[bool, _flag("--include-private", "Keep private channels and DMs.")]
+IncludeBots = Annotated[bool, _flag("--include-bots", "Keep bots' messages.")]
+KeepLinks = Annotated[bool, _flag("--keep-links", "Keep links' paths, not just their hosts.")]
+NoEmbed = Annotated[bool, _flag("--no-embed", "Leave the vectors for `reverie reindex`.")]
+NoSleep = Annotated[bool, _flag("--no-sleep", "Leave the facts for `reverie sleep`.")]
+
+
 @command(creates_store=True, takes_reader=False)
 def import_(
     call: Invocation,
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or zip archives.")],
-    include_private: Annotated[bool, _flag("--include-private", "Keep private channels and DMs.")] = False,
-    include_bots: Annotated[bool, _flag("--include-bots", "Keep bots' messages.")] = False,
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files, folders or zip archives.")],
+    include_private: IncludePrivate = False,
+    include_bots: IncludeBots = False,
     skip_deactivated: Annotated[bool, _flag("--skip-deactivated", "Leave out former members.")] = False,
     channel: Channels = None,
     since: Since = None,
     min_score: Annotated[int | None, _number("Only conversations with this much signal; try 4.")] = None,
     limit: Annotated[int | None, _number("Only the best N conversations of each export.")] = None,
     per_channel: Annotated[int | None, _number("At most N conversations from each channel.")] = None,
-    keep_links: Annotated[bool, _flag("--keep-links", "Keep links' paths, not just their hosts.")] = False,
+    keep_links: KeepLinks = False,
     workspace_url: Annotated[
         str | None, Option(metavar="URL", help="Slack's address, for permalinks.")
     ] = None,
@@ -46,8 +53,8 @@ def import_(
         str | None, Option("--date", metavar="DATE", help="When a meeting started, or a note was written.")
     ] = None,
     preview: Annotated[bool, _flag("--preview", "Only count: store nothing, and print no text.")] = False,
-    no_embed: Annotated[bool, _flag("--no-embed", "Leave the vectors for `reverie reindex`.")] = False,
-    no_sleep: Annotated[bool, _flag("--no-sleep", "Leave the facts for `reverie sleep`.")] = False,
+    no_embed: NoEmbed = False,
+    no_sleep: NoSleep = False,
 ) -> None:
     """Recognises the format from the content. Importing again adds only what is new."""
     from reverie.settings import missing_store
@@ -74,14 +81,18 @@ def import_(
         preview=preview,
     )
     if reports:
-        report = _summed(reports)
-        if not call.as_json:
-            views.imported(call.page, report)
-        run = None if preview else _follow_up(call, report, embed=not no_embed, sleep=not no_sleep)
-        if call.as_json:
-            call.page.json({**jsonable(report), "sleep": run})
+        conclude(call, _summed(reports), embed=not no_embed, sleep=not no_sleep)
     if len(reports) < len(paths):
         raise Exit(1)
+
+
+def conclude(call: Invocation, report: ImportReport, *, embed: bool, sleep: bool) -> None:
+    """Shows what was read, and does the work that follows."""
+    if not call.as_json:
+        views.imported(call.page, report)
+    run = None if report.preview else _follow_up(call, report, embed=embed, sleep=sleep)
+    if call.as_json:
+        call.page.json({**jsonable(report), "sleep": run})
 
 
 def _read(call: Invocation, paths: Sequence[str], **options: Any) -> list[ImportReport]:
@@ -99,9 +110,11 @@ def _read(call: Invocation, paths: Sequence[str], **options: Any) -> list[Import
 def _follow_up(call: Invocation, report: ImportReport, *, embed: bool, sleep: bool) -> SleepRun | None:
     """The slow part, which nobody needs to wait for."""
     memory, aside, run = call.memory, Page(sys.stderr), None
-    if embed and memory.status().pending_vectors:
+    waiting = memory.status()
+    if (embed and waiting.pending_vectors) or (sleep and waiting.pending_sleep):
         aside.console.line()
         aside.hint("`reverie ask` already works, in another terminal. Its answers improve as this goes on.")
+    if embed:
         try:
             with progress(Stage.EMBEDDING) as on_progress:
                 report.embedded = memory.embed(on_progress)

@@ -80,7 +80,7 @@ def describe(
     call: Invocation,
     name: Name,
     kind: Annotated[str, Argument(metavar="TYPE")],
-    properties: Annotated[list[str] | None, Argument(metavar="[PROPERTY=VALUE]...")] = None,
+    properties: Annotated[list[str] | None, Argument(metavar="PROPERTY=VALUE")] = None,
 ) -> None:
     """Give an entity a type and properties.
 

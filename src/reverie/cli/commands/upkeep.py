@@ -46,7 +46,8 @@ def reindex(call: Invocation) -> None:
 
 @command(takes_reader=False)
 def timezone(
-    call: Invocation, zone: Annotated[str | None, Argument(help="A name such as Europe/Berlin.")] = None
+    call: Invocation,
+    zone: Annotated[str | None, Argument(metavar="ZONE", help="A name such as Europe/Berlin.")] = None,
 ) -> None:
     """Times are shown in this zone, and "tomorrow", "in March" and times without an offset are read in it."""
     if zone is not None:
