@@ -11,6 +11,9 @@ from reverie import moments
 from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
+from reverie.chat import Chats
+from reverie.chat.ingestion import ingest_early
+from reverie.chat.replying import Means
 from reverie.errors import InputError, NotFoundError
 from reverie.experience import Agent
 from reverie.experience.transcripts import store_calls
@@ -88,6 +91,13 @@ class Memory:
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
         self.graph = Graph(self._scope, self._sleeper)
+        means = Means(
+            lambda query, pinned: self.context(query, pinned=pinned),
+            lambda question: self.recall(question, learn=False),
+            self._embedder,
+            chat_model,
+        )
+        self.chat = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
         self.agent = Agent(self._scope, self._embedder, self.settings)
 
     @property
@@ -353,6 +363,7 @@ class Memory:
             )
         if group:
             return forgetting.forget_group(self._scope, dry_run=dry_run)
+        ingest_early(self._scope, target)
         return forgetting.forget(self._scope, self._sleeper.consolidator, target, dry_run=dry_run)
 
     def set_time_zone(self, name: str) -> None:

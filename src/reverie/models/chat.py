@@ -1,17 +1,22 @@
-"""Asks any OpenAI-compatible chat server for a reply in a given shape."""
+"""Asks any OpenAI-compatible chat server for a reply in a given shape, or streams one in prose."""
 
 import json
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from reverie.errors import ModelError
 from reverie.models.chat_reply import Completion
+from reverie.models.chat_stream import Chunk, after_thinking
 from reverie.models.endpoint import Endpoint, RejectedRequestError, UnavailableError
 from reverie.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
+Result = TypeVar("Result")
 Messages = list[dict[str, str]]
 
 # No server takes all of these. One that a server rejects by name is left out, least useful first.
@@ -40,8 +45,7 @@ class ChatModel:
         """The model's answer about `content`. Reasoning has its own allowance beyond `max_tokens`."""
         from openai import pydantic_function_tool
 
-        if not self.name:
-            raise UnavailableError("CHAT_BASE_URL is set without CHAT_MODEL: name the model to use there.")
+        self._require_name()
         schema = pydantic_function_tool(shape)["function"]["parameters"]  # in the form strict mode wants
         # Some servers accept a schema and ignore it, so the prompt states it too.
         form = f"Reply with one JSON object that fits this schema, and nothing else:\n{json.dumps(schema)}"
@@ -60,10 +64,43 @@ class ChatModel:
             "choose a more capable CHAT_MODEL or a server that enforces JSON schemas."
         )
 
+    def stream(self, messages: Messages, max_tokens: int) -> Iterator[str]:
+        """The reply in pieces, none of them empty. A person is waiting, so it does not queue for a slot."""
+        self._require_name()
+        self._refuse_handoff()
+        cap, is_empty = max_tokens + self._reasoning_tokens, True
+        with ExitStack() as requests:
+
+            def begin(body: dict[str, Any]) -> Iterator[Chunk]:
+                chunks = self._endpoint.stream("/chat/completions", {**body, "stream": True}, Chunk)
+                return chain(list(islice(requests.enter_context(closing(chunks)), 1)), chunks)
+
+            for piece in after_thinking(self._texts(self._negotiate(messages, None, cap, begin), cap)):
+                is_empty = False
+                yield piece
+        if is_empty:
+            raise ModelError(f"The chat model {self.name} gave an empty reply: try another CHAT_MODEL.")
+
+    def _texts(self, chunks: Iterator[Chunk], cap: int) -> Iterator[str]:
+        for chunk in chunks:
+            self._hands_off |= bool(chunk.cloud_handoff)
+            self._refuse_handoff()
+            yield chunk.text
+            if chunk.ran_out:
+                raise ModelError(
+                    f"The chat model {self.name} was cut off at {cap} tokens: raise CHAT_REASONING_TOKENS."
+                )
+
+    def _require_name(self) -> None:
+        if not self.name:
+            raise UnavailableError("CHAT_BASE_URL is set without CHAT_MODEL: name the model to use there.")
+
     def _complete(self, messages: Messages, schema: dict[str, object], cap: int) -> str:
         with self._slots:
             self._refuse_handoff()
-            completion = self._negotiate(messages, schema, cap)
+            completion = self._negotiate(
+                messages, schema, cap, lambda body: self._endpoint.post("/chat/completions", body, Completion)
+            )
             if completion.cloud_handoff:
                 self._hands_off = True
             self._refuse_handoff()
@@ -77,12 +114,18 @@ class ChatModel:
                 "restart it with --no-cloud-handoff --no-cloud-tele."
             )
 
-    def _negotiate(self, messages: Messages, schema: dict[str, object], cap: int) -> Completion:
+    def _negotiate(
+        self,
+        messages: Messages,
+        schema: dict[str, object] | None,
+        cap: int,
+        send: Callable[[dict[str, Any]], Result],
+    ) -> Result:
         rejected = self._rejected
         while True:
             body = self._body(messages, schema, cap, rejected)
             try:
-                completion = self._endpoint.post("/chat/completions", body, Completion)
+                completion = send(body)
             except RejectedRequestError as error:
                 culprit = next((name for name in _NEGOTIABLE if name in body and name in error.reason), None)
                 if culprit is None:
@@ -94,7 +137,7 @@ class ChatModel:
                 return completion
 
     def _body(
-        self, messages: Messages, schema: dict[str, object], cap: int, rejected: frozenset[str]
+        self, messages: Messages, schema: dict[str, object] | None, cap: int, rejected: frozenset[str]
     ) -> dict[str, Any]:
         body = {
             "model": self.name,
@@ -107,7 +150,8 @@ class ChatModel:
             },
             **({} if self._reasoning_tokens else _THINKING_OFF),
         }
-        return {name: value for name, value in body.items() if name not in rejected}
+        left_out = rejected if schema else rejected | {"response_format", "temperature"}
+        return {name: value for name, value in body.items() if name not in left_out}
 
 
 def _parse(text: str, shape: type[Shape]) -> Shape | None:

@@ -1,6 +1,6 @@
 """The connection to an OpenAI-compatible server, with every failure as a `ModelError`."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from functools import cached_property
 from http import HTTPStatus
 from typing import TYPE_CHECKING, TypeVar
@@ -45,29 +45,53 @@ class Endpoint:
         self._server = f"The server at {prefix}_BASE_URL"  # the address itself may hold a password
 
     def post(self, path: str, body: Mapping[str, object], reply: type[Reply]) -> Reply:
-        import httpx2
+        try:
+            return reply.model_validate_json(self._client.post(path, body=body, cast_to=bytes))
+        except _failures() as error:
+            failure = self._failure(error)
+        raise failure  # outside the handler, so that no chained error carries the key
+
+    def stream(
+        self, path: str, body: Mapping[str, object], chunk: type[Reply]
+    ) -> Generator[Reply, None, None]:
+        """Server-sent events, or else the whole reply as one."""
         import openai
 
         try:
-            return reply.model_validate_json(self._client.post(path, body=body, cast_to=bytes))
-        except openai.APIStatusError as error:
-            failure = self._explain(error)
-        except openai.APITimeoutError:
-            failure = UnavailableError(
+            with self._client.post(
+                path, body=body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
+            ) as events:
+                if "event-stream" in events.response.headers.get("content-type", ""):
+                    yield from map(chunk.model_validate, events)
+                else:
+                    yield chunk.model_validate_json(events.response.read())
+            return
+        except _failures() as error:
+            failure = self._failure(error)
+        raise failure
+
+    def _failure(self, error: Exception) -> ModelError:
+        import httpx2
+        import openai
+
+        if isinstance(error, openai.APIStatusError):
+            return self._explain(error)
+        if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
+            return UnavailableError(
                 f"{self._server} gave no reply in {self._timeout:g} seconds: "
                 f"use a faster model or raise {self._prefix}_TIMEOUT."
             )
-        except ValidationError:
-            failure = UnavailableError(
+        if isinstance(error, ValidationError):
+            return UnavailableError(
                 f"{self._server} did not reply as an OpenAI-compatible server does: "
                 "check the address, which usually ends in /v1."
             )
-        except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, ValueError):
-            failure = UnavailableError(
-                f"{self._server} cannot be reached: check that it is running, "
-                f"and that the address and {self._prefix}_API_KEY are typed correctly."
-            )
-        raise failure  # outside the handlers, so that no chained error carries the key
+        if type(error) is openai.APIError:  # an error event within a stream
+            return ModelError(f"{self._server} broke off its reply: try again, or see the server's log.")
+        return UnavailableError(
+            f"{self._server} cannot be reached: check that it is running, "
+            f"and that the address and {self._prefix}_API_KEY are typed correctly."
+        )
 
     @cached_property
     def _client(self) -> "openai.OpenAI":
@@ -109,6 +133,13 @@ class Endpoint:
 
     def _without_key(self, said: object) -> str:
         return str(said).replace(self._key, "[key]") if self._key else str(said)
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    import httpx2
+    import openai
+
+    return openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, ValueError
 
 
 def _as_clause(said: str) -> str:

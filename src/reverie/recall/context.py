@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from reverie import moments
 from reverie.errors import InputError
+from reverie.graph.view import GraphView
 from reverie.language import recalled
 from reverie.language.recalled import inert
 from reverie.language.tokens import tokens_at_most
-from reverie.recall.relevance import Excerpt, Material
+from reverie.recall.relevance import Excerpt, Material, as_hits, material_in
 from reverie.records import Citation, Fact, Reflection
+from reverie.store import messages
+from reverie.store.transaction import Transaction
 
 DEFAULT_BUDGET = 2_000
 
@@ -161,6 +164,12 @@ class Packer:
 
     def _day(self, at: datetime | None) -> str:
         return at.astimezone(self.zone).date().isoformat() if at else "undated"
+
+
+def context_about(tx: Transaction, message_ids: Sequence[int]) -> Context:
+    """For messages that were chosen without a query, the most telling first."""
+    present, hits = moments.now(), as_hits(messages.by_id(tx, message_ids), message_ids)
+    return Packer(present, tx.group.zone).pack(material_in(GraphView(tx, present), hits, present))
 
 
 def _adding_to(facts: list[Fact], excerpts: list[Excerpt]) -> list[Excerpt]:

@@ -71,10 +71,7 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
     hits = [*relevant_hits(tx, found), *as_hits(messages.by_id(tx, pinned), pinned)]
     named = named_in(tx, found.query.text)
     periods = periods_near(view, named, present, _FACTS_OF_A_PERSON)
-    stated = begun(view.around(assertions.citing(tx, [hit.id for hit in hits])), present)
-    # What replaced a fact may be said in other words, and is what the reader most needs.
-    outdated = {key for period in stated if period.end <= present for key in _things(period)}
-    periods = begun([*periods, *stated, *view.about(outdated - named)], present)
+    periods = begun([*periods, *_stated_in(view, hits, present)], present)
     rank = {hit.id: place for place, hit in reversed(list(enumerate(hits)))}
     asked = {term.text for term in found.query.terms}
 
@@ -88,6 +85,21 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
     periods = sorted(periods, key=order)[:_MOST_FACTS]
     excerpts = quotes_of(view, _with_replies(tx, hits, present), present)
     return Material(view.facts(periods, present), patterns_in(view, periods), excerpts)
+
+
+def material_in(view: GraphView, hits: list[Hit], present: int) -> Material:
+    """What these messages say, and the facts that they state or that have replaced those."""
+    periods = sorted(_stated_in(view, hits, present), key=lambda period: (-period.end, -period.start))[
+        :_MOST_FACTS
+    ]
+    return Material(view.facts(periods, present), patterns_in(view, periods), quotes_of(view, hits, present))
+
+
+def _stated_in(view: GraphView, hits: list[Hit], present: int) -> list[Period]:
+    stated = begun(view.around(assertions.citing(view.tx, [hit.id for hit in hits])), present)
+    # What replaced a fact may be said in other words, and is what the reader most needs.
+    outdated = {key for period in stated if period.end <= present for key in _things(period)}
+    return begun([*stated, *view.about(outdated)], present) if outdated else stated
 
 
 def as_hits(said: dict[int, StoredMessage], ids: Iterable[int]) -> list[Hit]:

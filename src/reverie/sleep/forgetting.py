@@ -16,6 +16,7 @@ from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
     changes,
+    chats,
     corrections,
     directory,
     episodes,
@@ -114,6 +115,12 @@ def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Dele
     return len(doomed)
 
 
+def erase_messages(tx: Transaction, consolidator: Consolidator, ids: Collection[int]) -> None:
+    """Leaves a scrub owed."""
+    everything = tx.unrestricted()
+    _erase(everything, consolidator, erasure.messages_where(everything, "id", ids))
+
+
 def scrub(scope: Scope) -> None:
     """Does nothing unless a scrub is owed, as it still is after a crash."""
     with scope.reading() as tx:
@@ -164,6 +171,8 @@ def _channel(tx: Transaction, name: str) -> set[int]:
 
 
 def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]) -> None:
+    repeating = chats.erase_derived(tx, {message.id for message in doomed})
+    doomed = [*doomed, *erasure.messages_where(tx, "id", repeating)]
     ids = {message.id for message in doomed}
     episode_ids = {message.episode_id for message in doomed}
     channel_ids = {message.channel_id for message in doomed}

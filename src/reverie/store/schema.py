@@ -81,6 +81,7 @@ channels = Table(
     _required("key", Text),
     _required("name", Text),
     _required("private", Boolean),
+    Column("synced_at", BigInteger),  # when a live source last read it to its end
     UniqueConstraint("group_id", "source", "key"),
 )
 
@@ -384,4 +385,46 @@ retrievals = Table(
     _required("created_at", BigInteger),
     UniqueConstraint("group_id", "digest"),
     Index("retrievals_by_entity", "group_id", "entity"),
+)
+
+# A chat has the id of its main thread. `pinned` is the messages that it was started about.
+chats = Table(
+    "chats",
+    metadata,
+    _id(),
+    Column("reader", Text),
+    Column("author", Text),
+    _required("archived", Boolean),
+    _required("used_at", BigInteger),
+    _required("pinned", JSON),
+)
+
+chat_threads = Table(
+    "chat_threads",
+    metadata,
+    _id(),
+    _required("chat_id", BigInteger),
+    _required("kind", Text),
+    _required("state", Text),
+    _required("title", Text),
+    _required("created_at", BigInteger),
+    Column("parent_id", BigInteger),
+    Column("branched_after", BigInteger),  # the parent's last entry at the time
+    Index("chat_threads_by_chat", "chat_id"),
+)
+
+chat_entries = Table(
+    "chat_entries",
+    metadata,
+    _id(),
+    _required("thread_id", BigInteger),
+    _required("role", Text),
+    _required("state", Text),
+    _required("at", BigInteger),
+    _required("text", Text),
+    _required("details", JSON),
+    _required("sources", JSON),  # the messages that it may repeat
+    _required("ingested", Boolean),
+    Column("memory_id", BigInteger),  # its copy in `messages`
+    Index("chat_entries_by_thread", "thread_id"),
 )
