@@ -5,6 +5,7 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class JsonServer:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(self.path, headers, json.loads(self.rfile.read(int(headers["content-length"]))))
+        content = self.rfile.read(int(headers["content-length"]))
+        is_form = "urlencoded" in headers.get("content-type", "")
+        body = dict(parse_qsl(content.decode())) if is_form else json.loads(content or "{}")
+        request = Request(self.path, headers, body)
         self.server.owner.requests.append(request)
         response = self.server.owner.respond(request)
         payload = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()

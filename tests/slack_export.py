@@ -68,6 +68,17 @@ class SlackExport:
         self.files[f"{self._channels[channel]}/{self._clock:%Y-%m-%d}.json"].append(record)
         return record.get("ts")
 
+    def record(self, ts):
+        """The record of a post, which can be changed in place."""
+        return next(record for day in self._days() for record in day if record["ts"] == ts)
+
+    def remove(self, ts):
+        for day in self._days():
+            day[:] = [record for record in day if record["ts"] != ts]
+
+    def _days(self):
+        return (content for name, content in self.files.items() if "/" in name)
+
     def write_folder(self, path):
         for name, content in self._encoded():
             (path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -21,5 +21,9 @@ class StoreError(ReverieError):
     """The database cannot be opened, read or written."""
 
 
+class ServiceError(ReverieError):
+    """A service that messages are read from cannot be reached, or gave an unusable reply."""
+
+
 class ModelError(ReverieError):
     """A model cannot be loaded, cannot be reached, or gave an unusable reply."""

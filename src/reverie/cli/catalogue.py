@@ -20,6 +20,7 @@ SECTIONS = {
         "agent": ("agent.app", "Search and review what agents did and learnt"),
     },
     "Add, correct and remove": {
+        "sync": ("syncing.app", "Read what is new in a live Slack workspace"),
         "remember": ("noting.remember", "Store one message"),
         "state": ("noting.state", "State that a fact starts or ends"),
         "correct": ("correcting.app", "Reject, edit or annotate facts; merge or split names"),

@@ -22,7 +22,7 @@ _OWN_TYPE = re.compile(
     rb'"(?:parentUuid"\s*:|type"\s*:\s*"(?:user|assistant|summary|queue-operation|file-history-snapshot)")'
 )
 _WRAPPERS = (
-    *("system-reminder", "task-notification", "user-prompt-submit-hook", "teammate-message", "memory"),
+    *("system-reminder", "task-notification", "user-prompt-submit-hook", "teammate-message"),
     *(f"command-{part}" for part in ("name", "message", "args", "contents")),
     *(f"local-command-{part}" for part in ("stdout", "stderr", "caveat")),
     *(f"bash-{part}" for part in ("input", "stdout", "stderr")),

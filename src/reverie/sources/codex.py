@@ -134,7 +134,7 @@ class _Rollout:
 
     def _request(self, text: str, at: datetime | None) -> Record:
         self._latest.pop("assistant", None)
-        if not (text := without_elements(text.rpartition(_AFTER_EDITOR_CONTEXT)[2], ("memory",))):
+        if not (text := text.rpartition(_AFTER_EDITOR_CONTEXT)[2].strip()):
             return EMPTY
         request = self._session.asked(text, None, at)
         return INJECTED if self._is_subagent else request

@@ -32,6 +32,11 @@ class Profile(LooseShape):
     name: str = ""
 
 
+class Identity(LooseShape):
+    team_id: str
+    url: str = ""
+
+
 class Enterprise(LooseShape):
     enterprise_id: str = ""
 
@@ -87,6 +92,8 @@ class Post(LooseShape):
     ts: Ts
     subtype: str = ""
     thread_ts: Ts | None = None
+    latest_reply: Ts | None = None
+    reply_count: int = 0
     edited: Edited | None = None
     user: str = ""
     username: str = ""
