@@ -9,6 +9,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
+from reverie import Memory
 from reverie.errors import ModelError
 from reverie.models.chat import ChatModel
 from reverie.settings import Settings
@@ -43,3 +44,16 @@ def test_the_token_cap_is_obeyed_and_reported(model):
 def test_a_prompt_past_the_context_is_reported_in_the_servers_words(model):
     with pytest.raises(ModelError, match=r"HTTP 400 .*context"):
         model.ask("Label the text.", "The sea. " * 3000, Labels, 20)
+
+
+def test_every_schema_of_sleep_and_recall_is_served(sqlite_db):
+    settings = Settings(chat_base_url=URL, chat_model="small", chat_timeout=300)
+    with Memory(sqlite_db, settings=settings) as memory:
+        said = memory.remember("The kiln is hot.", author="Ana", channel="studio")
+        memory.state("Ana", "owns", "glaze shelf")
+        memory.state("Raj", "owns", "glaze rack")
+        assert memory.sleep().failures == []
+        assert memory.episode(said.episode_id).provider == "small"
+        details = memory.recall("Is the kiln hot?", channel="studio").score_details
+        # Either way, the reply had the form that was asked for.
+        assert "chat_model" in details or "do not bear out" in details["notice"]

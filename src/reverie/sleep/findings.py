@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
-from reverie.assertions import Assertion, Mention, Span
+from reverie.assertions import ALIAS, Assertion, Mention, Span
 from reverie.ontology import Ontology
 from reverie.sleep.extract import extract
 from reverie.sleep.llm.recorded import with_recorded
@@ -66,14 +66,13 @@ def _read(material: Material, ids: Sequence[int]) -> list[tuple[int, Findings]]:
 def _findings(material: Material, episode_id: int, local: list[Assertion]) -> Findings:
     transcript = material.transcripts[episode_id]
     found = with_recorded(local, material.verdicts[episode_id], transcript, material.ontology, material.zone)
-    return Findings(
-        transcript,
-        [
-            *_stated(transcript),
-            *(each for each in found if each.spans[-1].message_id not in transcript.claims),
-        ],
-        statements_of(transcript.utterances, transcript.salience),
+    unstated = (
+        each
+        for each in found
+        if each.predicate == ALIAS or each.spans[-1].message_id not in transcript.claims
     )
+    statements = statements_of(transcript.utterances, transcript.salience)
+    return Findings(transcript, [*_stated(transcript), *unstated], statements)
 
 
 def _stated(transcript: Transcript) -> Iterator[Assertion]:
