@@ -119,9 +119,20 @@ def _company_lookup(settings: Settings) -> Iterator[Finding]:
         yield Health.OFF, "Optional: set CRUSTDATA_API_KEY to use it."
 
 
+def _slack(settings: Settings) -> Iterator[Finding]:
+    if not settings.slack_token:
+        yield Health.OFF, "Optional: set SLACK_TOKEN to read a live workspace."
+        return
+    from reverie.sources.slack.api import Api
+
+    Api(settings.slack_token.get_secret_value(), settings.slack_base_url).call("auth.test")
+    yield Health.OK, "Slack accepts SLACK_TOKEN."
+
+
 _PROBES = {
     "Embedding model": _embedding_model,
     "Fact extractor": _fact_extractor,
     "Chat model": _chat_model,
     "Company look-up": _company_lookup,
+    "Slack sync": _slack,
 }

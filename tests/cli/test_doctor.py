@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 
 from model_server import ModelServer, failure
+from slack_export import SlackExport
+from slack_server import TOKEN, SlackServer
 
 
 def findings(reverie, *options):
@@ -49,3 +51,11 @@ def test_a_configured_chat_server_is_tried(reverie, monkeypatch):
         assert "ok Chat model: small replies" in "".join(findings(reverie)[1])
         status, found = findings(reverie)
     assert (status, "check CHAT_API_KEY" in "".join(found)) == (1, True)
+
+
+def test_a_slack_token_is_tried(reverie, monkeypatch):
+    with SlackServer(SlackExport()) as server:
+        monkeypatch.setenv("SLACK_BASE_URL", f"{server.origin}/")
+        for token, health in ((TOKEN, "ok"), ("stale", "failed")):
+            monkeypatch.setenv("SLACK_TOKEN", token)
+            assert f"{health} Slack sync" in "".join(findings(reverie)[1])
