@@ -55,9 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
         payload = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
         with suppress(ConnectionError):  # the client may have stopped waiting
             self.send_response(response.status)
-            self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(payload)))
-            for name, value in response.headers.items():
+            for name, value in {"Content-Type": "application/json", **response.headers}.items():
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(payload)

@@ -25,6 +25,15 @@ def completion(content, *, finish_reason="stop", usage=None, extra=None, **messa
     return Response({**body, "usage": usage, **(extra or {})})
 
 
+def streamed(*pieces, finish_reason="stop", error=None):
+    """A chat reply as server-sent events, a piece each. With `error`, it breaks off after them."""
+    deltas = [{"delta": {"role": "assistant"}}, *({"delta": {"content": piece}} for piece in pieces)]
+    last = {"error": {"message": error}} if error else {"choices": [{"finish_reason": finish_reason}]}
+    events = [*map(json.dumps, [*({"choices": [delta]} for delta in deltas), last]), "[DONE]"]
+    body = "".join(f"data: {event}\n\n" for event in events).encode()
+    return Response(body, headers={"Content-Type": "text/event-stream"})
+
+
 def failure(status, message):
     """An error reply, which tells a client that retries not to wait."""
     return Response({"error": {"message": message}}, status, {"retry-after-ms": "1"})

@@ -24,6 +24,7 @@ from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall.answering import Recaller, retrieval_episode
+from reverie.recall.bubbles import Bubble, Explorer
 from reverie.recall.context import DEFAULT_BUDGET, Context, Packer, Quotas
 from reverie.recall.relevance import material_for
 from reverie.recall.search import Filters, Searcher
@@ -91,6 +92,7 @@ class Memory:
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
         self.graph = Graph(self._scope, self._sleeper)
+        self._explorer = Explorer(self._scope, self._searcher, chat_model)
         means = Means(
             lambda query, pinned: self.context(query, pinned=pinned),
             lambda question: self.recall(question, learn=False),
@@ -293,6 +295,12 @@ class Memory:
             found = self._searcher.find(tx, query, 20, Filters(), present)
             material = material_for(GraphView(tx, present), found, present, pinned)
         return packer.pack(material, skills=())
+
+    def explore(
+        self, query: str | None = None, limit: int = 12, *, hops: int = 2, wait: float = 0
+    ) -> list[Bubble]:
+        """Topics, best first. A chat model has `wait` seconds to label them, or key phrases do."""
+        return self._explorer.explore(query, limit, hops, wait)
 
     def facts(
         self,

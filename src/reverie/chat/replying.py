@@ -49,9 +49,13 @@ class Reply:
         with self.journal.scope.reading() as tx:
             thread = self.journal.thread(tx, thread_id)
             pinned = self.journal.chat(tx, thread.chat_id).pinned
-            turns = wording.latest(self.journal.history(tx, thread, inherited=True))
-        if self.stopped.is_set() or not turns:
+            history = self.journal.history(tx, thread, inherited=True)
+        place = next(
+            (at for at, each in enumerate(history) if each.id == self.question.id and each.text), None
+        )
+        if self.stopped.is_set() or place is None:
             return
+        turns = wording.latest(history[: place + 1])
         query = wording.query(turns)
         memory = self.means.context(query, pinned)
         answer = None if self._model else self.means.recall(query)

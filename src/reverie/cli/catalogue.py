@@ -10,6 +10,8 @@ SECTIONS = {
     "Look things up": {
         "search": ("asking.search", "Find messages"),
         "brief": ("facts.brief", "A topic's owner, tasks, blockers and decisions"),
+        "context": ("topics.context", "What is relevant, packed for a model's prompt"),
+        "explore": ("topics.explore", "Conversations and facts, grouped by topic"),
         "changes": ("facts.changes", "What started or ended since a date"),
         "facts": ("facts.facts", "What is true now, or was on a date"),
         "entities": ("browsing.entities", "The people and things that facts are about"),

@@ -2,7 +2,7 @@
 
 import re
 
-_SYLLABLE = r"[^\Waeiou\d_]?[aeiou][a-z]?"
+_SYLLABLE = "[b-df-hk-npr-twyB-DF-HK-NPR-TW]?[aeiou][b-df-hk-npr-twy]?"
 _COMMON = "the|and|that|with|from|this|for|was|will|have|not|by|to|of|is|in|on|it|we"
 _PIECE = re.compile(rf" (?:{_COMMON})\b| ?{_SYLLABLE}| ?[A-Za-z]|.", re.ASCII | re.DOTALL)
 

@@ -10,6 +10,7 @@ from reverie.awake import notes
 from reverie.errors import InputError, NotFoundError
 from reverie.graph import entities, reports
 from reverie.graph.names import Family, read_name
+from reverie.graph.neighbourhood import Neighbourhood, neighbourhood
 from reverie.graph.periods import Period
 from reverie.graph.reflections import reflect
 from reverie.graph.view import GraphView
@@ -57,6 +58,19 @@ class Graph:
         """Gives an entity, new or known, a type and properties, which the ontology must accept."""
         with self._scope.writing() as tx:
             return entities.describe(tx, name, type, properties or {})
+
+    def neighbourhood(
+        self,
+        around: str | int | None = None,
+        *,
+        as_of: moments.When | None = None,
+        limit: int = 40,
+        history: bool = False,
+    ) -> Neighbourhood:
+        """At most `limit` nodes: within two facts of an entity, given by name or id, or else the latest."""
+        with self._scope.reading() as tx:
+            present = moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)
+            return neighbourhood(GraphView(tx, present), around, present, limit, history=history)
 
     def reflections(self, about: str | None = None) -> list[Reflection]:
         with self._scope.reading() as tx:

@@ -136,7 +136,7 @@ def remove(tx: Transaction, chat_id: int) -> None:
 def erase_derived(tx: Transaction, message_ids: Collection[int]) -> set[int]:
     """Blanks what chats hold of these messages, and returns the further messages that must go with them.
 
-    Those are the copies of the replies that were written after, and so may repeat, a forgotten line of a chat.
+    Those are the copies of replies that came after a forgotten line of a chat, and so may repeat it.
     """
     everything = _entries(tx, tx.owns(chat_entries.c.id))
     if not everything:

@@ -27,8 +27,12 @@ _VECTORS = (
     .where(messages.c.id.in_(bindparam("ids", expanding=True)), passages.c.vector.is_not(None))
     .order_by(passages.c.id)
 )
-_OPENINGS = select(messages.c.id).where(
-    messages.c.episode_id.in_(bindparam("ids", expanding=True)), messages.c.position < bindparam("count")
+_OPENINGS = (
+    select(messages.c.id)
+    .order_by(messages.c.episode_id, messages.c.position)
+    .where(
+        messages.c.episode_id.in_(bindparam("ids", expanding=True)), messages.c.position < bindparam("count")
+    )
 )
 _RECENT = (
     select(*(episodes.c[name] for name in Recent._fields))
