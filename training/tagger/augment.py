@@ -11,11 +11,27 @@ from markup import Piece
 
 _KEY = re.compile(r"[A-Z]{2,}-\d+|#\d+")
 _NOUN = re.compile(rf"(?:[Tt]he|[Oo]ur) [\w-]+(?: [\w-]+){{0,2}}|\w+(?:[-_]\w+)+|{_KEY.pattern}")
+_BARE_NOUN = re.compile(r"[\w-]+(?: [\w-]+){0,2}")
+_VERB_PHRASE = re.compile(r"(\w+) (?:the|a|an|our|my|it|up|out) ")
 _NAME = re.compile(r"@?[A-Z][a-zà-ž]+(?: [A-Z][a-zà-ž]+)?")
 _THINGS = frozenset({"asset", "task", "by", "on", "what"})
 _PHRASES = frozenset({"date", "why", "aka"})
 _STATED = frozenset({"hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"})
 
+_SHORTHAND = {
+    "you": "u",
+    "your": "ur",
+    "you're": "ur",
+    "please": "pls",
+    "because": "bc",
+    "with": "w/",
+    "without": "w/o",
+    "through": "thru",
+    "tomorrow": "tmrw",
+    "until": "til",
+    "thanks": "thx",
+    "and": "&",
+}
 _OPENERS = (
     "fyi |btw |ok |ok so |so |also |and |oh and |heads up, |heads up: |update: |quick one: |reminder: |psa: |"
     "hey all, |morning! |right, |well, |yeah so |um, |good news, |bad news: |just so you know, |to be clear, |"
@@ -41,13 +57,18 @@ class Augmenter:
     def __init__(self, messages: list[Line], questions: list[Line], rng: random.Random) -> None:
         self._rng = rng
         self._short = [line for line in messages if len(text_of(line)) < 70]
+        self._asides = [line for line in self._short if not any(piece.act for piece in line)]
+        tasks = (piece.text.lower() for line in messages for piece in line if piece.role == "task")
+        self._verbs = {phrase[1] for task in tasks if (phrase := _VERB_PHRASE.match(task))}
         self._fillers: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for line in messages + questions:
             for index, piece in enumerate(line):
                 if piece.role:
-                    self._fillers[_slot(line, index)].append(piece.text)
+                    self._fillers[self._slot(line, index)].append(piece.text)
         names = self._fillers["who", "name"]
         self._names = sorted({part for name in names for part in name.lstrip("@").split()})
+        nouns = (noun for slot, texts in self._fillers.items() if slot[1:] == ("noun",) for noun in texts)
+        self._words = sorted({word for noun in nouns for word in noun.split()[1:] if word.isalpha()})
 
     def message(self, line: Line) -> Line:
         line = self._refill(line)
@@ -57,11 +78,17 @@ class Augmenter:
         while self._chance(0.2) and len(text_of(line)) < 160:
             other = self._refill(self._rng.choice(self._short))
             line = self._join(*self._rng.sample([line, other], 2))
+        if self._chance(0.2) and any(piece.act for piece in line) and len(text_of(line)) < 100:
+            line = self._join(*self._rng.sample([line, self._rng.choice(self._asides)], 2))
         if self._chance(0.15):
             line = [Piece(self._rng.choice(_OPENERS)), *line]
         if self._chance(0.1):
             line = [*_without_stop(line), Piece(self._rng.choice(_CLOSERS))]
         return self.retype(line)
+
+    def fragment(self) -> Line:
+        """A word or two that say nothing."""
+        return self.retype([Piece(" ".join(self._rng.sample(self._words, self._rng.choice([1, 1, 2]))))])
 
     def question(self, line: Line) -> Line:
         line = self._refill(line)
@@ -72,7 +99,9 @@ class Augmenter:
             line = [replace(piece, text=piece.text.lower()) for piece in line]
         elif self._chance(0.3):
             line = [replace(line[0], text=line[0].text[:1].upper() + line[0].text[1:]), *line[1:]]
-        if self._chance(0.12):
+        if self._chance(0.1):
+            line = [replace(piece, text=_abbreviated(piece.text)) for piece in line]
+        if self._chance(0.2):
             line = [replace(piece, text=piece.text.replace("'", "")) for piece in line]
         if self._chance(0.3):
             line = _without_stop(line)
@@ -80,7 +109,7 @@ class Augmenter:
 
     def _refill(self, line: Line) -> Line:
         return [
-            self._filler(piece, _slot(line, index)) if piece.role and self._chance(0.55) else piece
+            self._filler(piece, self._slot(line, index)) if piece.role and self._chance(0.55) else piece
             for index, piece in enumerate(line)
         ]
 
@@ -90,6 +119,9 @@ class Augmenter:
             text = "@" * piece.text.startswith("@") + " ".join(
                 self._rng.sample(self._names, self._rng.choice([1, 1, 2]))
             )
+            text = text[: self._rng.randint(3, 5)].strip().lower() if self._chance(0.1) else text
+        elif _KEY.fullmatch(text) and self._chance(0.15):
+            text = str(self._rng.randint(10, 999))
         elif _KEY.fullmatch(text):
             letters = self._rng.choices(string.ascii_uppercase, k=self._rng.randint(2, 4))
             text = f"{''.join(letters)}-{self._rng.randint(1, 2000)}"
@@ -100,12 +132,16 @@ class Augmenter:
         return replace(piece, text=text)
 
     def _restyle(self, name: str, *, is_lasting: bool) -> str:
-        article, _, bare = name.partition(" ")
-        if not bare or self._chance(0.6):
-            return f"{article.lower()} {bare}" if bare else name
-        styles = [bare, bare, bare.title()]
+        bare = re.sub("(?i)^(?:the|our|an?|my|their) ", "", name)
+        if self._chance(0.3):  # a name that nobody has seen is known only by its place in the sentence
+            bare = " ".join(
+                [self._rng.choice(self._words), *bare.split()[-1:]][: self._rng.choice([1, 2, 2])]
+            )
+        if self._chance(0.45):
+            return f"the {bare}"
+        styles = [bare, bare, bare, bare.title(), bare.split()[-1]]
         if is_lasting:
-            styles += [bare.replace(" ", "-"), bare.title().replace(" ", ""), bare.split()[-1], f"{bare} v2"]
+            styles += [bare.replace(" ", "-"), bare.title().replace(" ", ""), f"{bare} v2"]
         return self._rng.choice(styles)
 
     def _join(self, first: Line, second: Line) -> Line:
@@ -138,19 +174,23 @@ class Augmenter:
     def _chance(self, probability: float) -> bool:
         return self._rng.random() < probability
 
+    def _slot(self, line: Line, index: int) -> tuple[str, ...]:
+        """Arguments with the same slot can take each other's place and leave a grammatical line."""
+        piece = line[index]
+        if piece.role == "who" and _NAME.fullmatch(piece.text):
+            return ("who", "name")
+        is_bare_noun = _BARE_NOUN.fullmatch(piece.text) and piece.text.lower().split()[0] not in self._verbs
+        if piece.role in _THINGS and (is_bare_noun or _NOUN.fullmatch(piece.text)):
+            return (piece.role, "noun")
+        before = text_of(line[:index]).lower().split()[-1:]
+        if piece.role in _PHRASES:
+            return (piece.role, *before)
+        acts = [other.act for other in line if other.act and other.frames in piece.frames]
+        return (piece.role, *acts, *before, *text_of(line[index + 1 :]).lower().split()[:1])
 
-def _slot(line: Line, index: int) -> tuple[str, ...]:
-    """Arguments with the same slot can take each other's place and leave a grammatical line."""
-    piece = line[index]
-    if piece.role == "who" and _NAME.fullmatch(piece.text):
-        return ("who", "name")
-    if piece.role in _THINGS and _NOUN.fullmatch(piece.text):
-        return (piece.role, "noun")
-    before = text_of(line[:index]).lower().split()[-1:]
-    if piece.role in _PHRASES:
-        return (piece.role, *before)
-    acts = [other.act for other in line if other.act and other.frames in piece.frames]
-    return (piece.role, *acts, *before, *text_of(line[index + 1 :]).lower().split()[:1])
+
+def _abbreviated(text: str) -> str:
+    return re.sub(r"[\w']+", lambda word: _SHORTHAND.get(word[0], word[0]), text)
 
 
 def _is_plain_statement(line: Line) -> bool:

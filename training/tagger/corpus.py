@@ -5,6 +5,7 @@ import json
 import random
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import markup
@@ -50,14 +51,16 @@ def chatter(path: Path, shortest: int = 5) -> list[str]:
     ]
 
 
-def mistaken(texts: list[str]) -> list[str]:
-    """Those that pass the shipped gate and in which the shipped tagger suspects an act."""
-    cued = [
+def mistaken(texts: list[str]) -> Iterator[str]:
+    """Those that pass the shipped gate and of which the shipped tagger might make a fact.
+
+    A frame without arguments is let be: "I'll work on it" is a commitment in a help channel too.
+    """
+    strengths = gate.cue_strengths(texts)
+    cued = [text for text, strength in zip(texts, strengths, strict=True) if strength >= gate.STRICT]
+    read = (Tagger.load().read_messages([text])[0] for text in cued)  # one at a time keeps to one core
+    return (
         text
-        for text, strength in zip(texts, gate.cue_strengths(texts), strict=True)
-        if strength >= gate.STRICT
-    ]
-    read = map(Tagger.load().read_messages, ([text] for text in cued))  # one at a time keeps to one core
-    return [
-        text for text, (frames,) in zip(cued, read, strict=True) if any(f.act not in UNJUDGED for f in frames)
-    ]
+        for text, frames in zip(cued, read, strict=True)
+        if any(frame.roles and frame.act not in UNJUDGED for frame in frames)
+    )

@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 
 import corpus
@@ -19,7 +19,7 @@ from torch import Tensor
 
 from reverie.models.tagger import FILES, Tokens, Vocabulary, split_words
 
-BATCH_TOKENS = 512
+BATCH_TOKENS, MINED_LINES = 512, 2500
 ENCODER_RATE, HEAD_RATE, RATE_DECAY_PER_LAYER = 2e-4, 1.5e-3, 0.85
 NUMBERS = {act: number for number, act in enumerate(ACTS, 1)}
 UNJUDGED = [NUMBERS[act] for act in corpus.UNJUDGED]
@@ -93,7 +93,7 @@ def loss(network: Network, batch: list[Sample], rng: random.Random) -> Tensor:
             torch.tensor([len(target.tags) for _, target in frames]),
         )
         wanted = padded([target.tags for _, target in frames], -100, words.shape[1])
-        total += 0.5 * torch.nn.functional.nll_loss(tags.transpose(1, 2), wanted, reduction="sum")
+        total += torch.nn.functional.nll_loss(tags.transpose(1, 2), wanted, reduction="sum")
     return total / BATCH_TOKENS
 
 
@@ -130,12 +130,14 @@ def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[S
     messages, questions = corpus.examples(questions=False), corpus.examples(questions=True)
     augmenter = Augmenter(messages, questions, rng)
     chatter = corpus.chatter(arguments.chat)
-    mistaken = corpus.mistaken(chatter) if arguments.mine else chatter
+    rng.shuffle(chatter)
+    mistaken = list(islice(corpus.mistaken(chatter), MINED_LINES)) if arguments.mine else chatter
     for _ in range(arguments.epochs):
-        negatives = rng.sample(chatter, len(messages) // 16) + rng.choices(mistaken, k=len(messages) // 10)
+        negatives = rng.sample(chatter, len(messages) // 20) + rng.choices(mistaken, k=len(messages) // 8)
         asked = rng.sample(questions, len(questions) * 2 // 3)
         yield [
             *(sample(augmenter.message(line), vocabulary) for line in messages),
+            *(sample(augmenter.fragment(), vocabulary) for _ in range(len(messages) // 40)),
             *(sample(augmenter.question(line), vocabulary, is_question=True) for line in asked),
             *(sample(augmenter.retype([Piece(text)]), vocabulary, is_chatter=True) for text in negatives),
         ]
