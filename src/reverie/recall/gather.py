@@ -1,11 +1,14 @@
 """Gathers the messages worth scoring: keyword and vector hits, with their neighbours."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reverie.recall.query import Query
+from reverie.models.encoder import Vectors
+from reverie.moments import DAY
+from reverie.recall.query import Query, Term
 from reverie.store import keywords, passages
 from reverie.store.filters import MessageFilter
 from reverie.store.schema import PASSAGE_BITS
@@ -18,11 +21,12 @@ Floats = NDArray[np.float32]
 _SEEDS = 30  # from each index
 _REACH = 3
 _POSTINGS_BUDGET = 8_000
+_TOLD_LATER = 7 * DAY
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Arrays with an entry for each passage, in the order of their conversations."""
+    """An entry for each passage, in the order of their conversations."""
 
     message: Ints
     episode: Ints
@@ -33,38 +37,51 @@ class Candidates:
     start: Ints
     stop: Ints
     traits: Ints
-    length: Floats  # in terms
-    counts: Floats  # a column for each of the query's terms
-    vectors: Floats  # zero where there is none yet
+    threaded: Ints
+    terms: Sequence[str]
+    cosine: Floats  # with the query; NaN where either has no vector
 
 
 def gather(
     tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, limit: int
 ) -> Candidates | None:
-    count = max(_SEEDS, limit)
-    seeds = [_by_keyword(tx, query, only, count)]
-    if query.vector is not None:
-        seeds.append(index.nearest(tx, query.vector, count, only))
-    rows = passages.around(tx, np.unique(np.concatenate(seeds) >> PASSAGE_BITS).tolist(), _REACH)
+    found = seeds(tx, index, query, only, max(_SEEDS, limit))
+    if query.people or query.period:
+        found = np.append(found, seeds(tx, index, query, _narrowed(only, query), _SEEDS // 3))
+    rows = passages.around(tx, np.unique(found >> PASSAGE_BITS).tolist(), _REACH)
     if not rows:
         return None
-    *numbers, terms, vectors = zip(*sorted(rows, key=lambda row: (row[1], row[2], row[0])), strict=True)
-    passage, *columns = np.array(numbers, np.int64)
-    needles = [f" {term.text} " for term in query.terms]
-    counts = np.array([[held.count(needle) for held in terms] for needle in needles], np.float32)
+    *numbers, terms, vectors = zip(*rows, strict=True)
+    passage, episode, position, *_ = columns = np.array(numbers, np.int64)
+    order = np.lexsort((passage, position, episode))
     return Candidates(
-        passage >> PASSAGE_BITS,
-        *columns,
-        length=np.array([held.count(" ") - 1 for held in terms], np.float32),
-        counts=counts.reshape(len(needles), len(rows)).T,
-        vectors=_unpack(vectors, tx.group.dimensions or 0),
+        passage[order] >> PASSAGE_BITS,
+        *columns[1:, order],
+        terms=[terms[row] for row in order.tolist()],
+        cosine=cosines(vectors, query.vector)[order],
     )
 
 
-def _by_keyword(tx: Transaction, query: Query, only: MessageFilter, count: int) -> Ints:
+def seeds(tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, count: int) -> Ints:
+    """Up to `count` passages from each index."""
+    found = _by_keyword(tx, query.terms, only, count)
+    return found if query.vector is None else np.append(found, index.nearest(tx, query.vector, count, only))
+
+
+def _narrowed(only: MessageFilter, query: Query) -> MessageFilter:
+    """To the people and dates in the question, whose messages a larger store would crowd out."""
+    if query.people and only.authors is None:
+        only = replace(only, authors=query.people)
+    if query.period:
+        first, last = query.period[0], query.period[1] + _TOLD_LATER
+        only = replace(only, since=max(first, only.since or first), until=min(last, only.until or last))
+    return only
+
+
+def _by_keyword(tx: Transaction, terms: list[Term], only: MessageFilter, count: int) -> Ints:
     """Reads postings from the rarest term on, until the budget is spent, so that size costs little."""
     lists, weights, budget = [], [], _POSTINGS_BUDGET
-    for term in query.terms:
+    for term in terms:
         if term.passages and (term.passages <= budget or not lists or only):
             lists.append(keywords.postings(tx, [term.text], _POSTINGS_BUDGET, only))
             weights.append(np.full(len(lists[-1]), term.weight))
@@ -77,9 +94,13 @@ def _by_keyword(tx: Transaction, query: Query, only: MessageFilter, count: int) 
     return best
 
 
-def _unpack(stored: tuple[bytes | None, ...], dimensions: int) -> Floats:
-    blank = bytes(dimensions)
+def cosines(stored: Sequence[bytes | None], query: Vectors | None) -> Floats:
+    """NaN where either has no vector."""
+    if query is None:
+        return np.full(len(stored), np.nan, np.float32)
+    blank = bytes(len(query))
     packed = np.frombuffer(b"".join(vector or blank for vector in stored), np.int8)
-    vectors = packed.reshape(len(stored), dimensions).astype(np.float32)
-    vectors /= np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1))[:, None]
-    return vectors
+    vectors = packed.reshape(len(stored), len(query)).astype(np.float32)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    found: Floats = vectors @ query / np.where(lengths, lengths, np.nan)
+    return found

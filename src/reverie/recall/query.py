@@ -1,14 +1,16 @@
 """Reads a question: its terms and how rare they are, whom it names, and which dates."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from reverie import moments
-from reverie.language.dates import DatePhrase, find_dates
-from reverie.language.terms import STOP_WORDS, content_words, stem, terms, words
+from reverie.language.dates import find_dates
+from reverie.language.likeness import is_english
+from reverie.language.terms import STOP_TERMS, STOP_WORDS, content_words, stem, terms, words
 from reverie.language.typos import stems_one_slip_from
 from reverie.models.encoder import Vectors
 from reverie.store import passages
@@ -18,24 +20,34 @@ from reverie.store.transaction import Transaction
 _MOST_TERMS = 48
 _MOST_TYPOS = 3
 _TRUST_IN_CORRECTION = 0.7
-_STOP_TERMS = frozenset(map(stem, STOP_WORDS))
+_QUESTION_WORDS = frozenset({"who", "whose", "what", "which", "when", "where", "why", "how"})
+_ASKS_WHEN = re.compile(r"\b(?:when (?:did|do|does|is|are|was|were|will|has|have)|how long|date|ago)\b")
 
 
 class Term(NamedTuple):
     text: str
     passages: int  # how many hold it
     weight: float
-    is_name: bool  # of a person whom the question names
+    is_name: bool = False  # of a person whom the question names
+    is_date: bool = False
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
-    words: list[str]
-    terms: list[Term]  # rarest first
+    topic: str  # the text without the names of people, which would draw its vector towards greetings
+    wording: list[str]  # every term, in order
+    terms: list[Term]  # those worth looking up, rarest first
     people: frozenset[int]
+    naming: frozenset[str]  # the words that name them
     period: tuple[int, int] | None
-    vector: Vectors | None
+    is_question: bool  # rather than words to look for
+    asks_when: bool
+    vector: Vectors | None = None
+
+    @property
+    def latin_share(self) -> float:
+        return sum(term.text.isascii() for term in self.terms) / max(len(self.terms), 1)
 
 
 class NameIndex:
@@ -61,36 +73,47 @@ class NameIndex:
         return frozenset(people), naming
 
 
-def read_query(tx: Transaction, text: str, names: NameIndex, vector: Vectors | None, present: int) -> Query:
-    question = words(text)
+def read_query(tx: Transaction, text: str, names: NameIndex, present: int) -> Query:
+    question, zone = words(text), tx.group.zone
     people, naming = names.find(question)
-    dates = find_dates(text, moments.to_day(present, tx.group.zone), "past")
-    period = _period(tx, dates[0]) if dates else None
-    return Query(text, question, _terms(tx, text, set(map(stem, naming))), people, period, vector)
+    topic = " ".join(token for token in text.split() if not naming.issuperset(words(token) or [""]))
+    if not content_words(topic):
+        topic, naming = text, set()
+    period, dating = None, set()
+    if dates := find_dates(text, moments.to_day(present, zone), "past"):
+        period = moments.start_of(dates[0].first, zone), moments.end_of(dates[0].last, zone)
+        dating = set(terms(text[dates[0].start : dates[0].end]))
+    return Query(
+        text,
+        topic,
+        terms(text)[:_MOST_TERMS],
+        _terms(tx, text, set(map(stem, naming)), dating),
+        people,
+        frozenset(naming),
+        period,
+        is_question=text.rstrip().endswith(("?", "？")) or not _QUESTION_WORDS.isdisjoint(question[:1]),
+        asks_when=bool(_ASKS_WHEN.search(" ".join(question))),
+    )
 
 
-def _period(tx: Transaction, phrase: DatePhrase) -> tuple[int, int]:
-    return moments.start_of(phrase.first, tx.group.zone), moments.end_of(phrase.last, tx.group.zone)
-
-
-def _terms(tx: Transaction, text: str, naming: set[str]) -> list[Term]:
+def _terms(tx: Transaction, text: str, naming: set[str], dating: set[str]) -> list[Term]:
     asked = dict.fromkeys(terms(text))
-    wanted = [term for term in asked if term not in _STOP_TERMS] or list(asked)
+    wanted = [term for term in asked if term not in STOP_TERMS] or list(asked)
     counts = passages.frequencies(tx, wanted)
 
     def weight(count: int) -> float:
         return math.log(1 + (tx.group.passage_count - count + 0.5) / (count + 0.5))
 
     found = {
-        term: Term(term, counts.get(term, 0), weight(counts.get(term, 0)), term in naming) for term in wanted
+        term: Term(term, counts.get(term, 0), weight(counts.get(term, 0)), term in naming, term in dating)
+        for term in wanted
     }
-    unknown = [word for word in content_words(text) if stem(word) in found.keys() - counts.keys() - naming]
+    unseen = {term for term in found.keys() - counts.keys() - naming if not is_english(term)}
+    unknown = [word for word in content_words(text) if stem(word) in unseen]
     for word in list(dict.fromkeys(unknown))[:_MOST_TYPOS]:
-        if near := passages.frequencies(tx, stems_one_slip_from(word) - _STOP_TERMS):
+        if near := passages.frequencies(tx, stems_one_slip_from(word) - STOP_TERMS):
             meant = max(sorted(near), key=near.__getitem__)
             found.pop(stem(word), None)
-            found.setdefault(
-                meant, Term(meant, near[meant], weight(near[meant]) * _TRUST_IN_CORRECTION, False)
-            )
+            found.setdefault(meant, Term(meant, near[meant], weight(near[meant]) * _TRUST_IN_CORRECTION))
     known_first = sorted(found.values(), key=lambda term: (not term.passages, term.passages))
     return known_first[:_MOST_TERMS]

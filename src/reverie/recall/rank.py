@@ -1,30 +1,49 @@
 """Scores each message with its conversation: a reply's topic is usually in its neighbours."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from reverie.recall.gather import Candidates, Floats, Ints
-from reverie.recall.query import Query
-from reverie.store.transaction import Group
+from reverie.language.traits import Trait
+from reverie.recall.evidence import Evidence
+from reverie.recall.gather import Floats, Ints
+from reverie.recall.signals import signals
+from reverie.recall.weights import WEIGHTS, weighed
 
-
-@dataclass(frozen=True)
-class Ranked:
-    """An entry for each message. `passage` is its best one, as an index into the candidates."""
-
-    passage: Ints
-    score: Floats
-    answerability: Floats
+_CLOSE_COSINE, _FAINT_COSINE = 0.28, 0.15
+_CLOSE_MEANING = 0.35
 
 
-def rank(group: Group, query: Query, found: Candidates) -> Ranked:
-    weights = np.array([term.weight for term in query.terms], np.float32)
-    norm = 0.25 + 0.75 * found.length / (group.term_count / group.passage_count or 1)
-    saturated = found.counts * 2.2 / (found.counts + 1.2 * norm[:, None])
-    keyword = saturated @ weights / max(weights.sum(), 1e-6)
-    cosine = found.vectors @ query.vector if query.vector is not None else np.zeros_like(keyword)
-    score = keyword + cosine
-    order = np.lexsort((-score, found.message))
-    best = order[np.unique(found.message[order], return_index=True)[1]]
-    return Ranked(best, score[best], np.minimum(score[best], 1))
+class Scores(NamedTuple):
+    """An entry for each message. Only differences matter: they are logarithms of odds."""
+
+    total: Floats
+    whoever_said_it: Floats
+
+
+def rank(seen: Evidence) -> Scores:
+    found, weights = signals(seen), WEIGHTS["ranking"]
+    total = weighed(found, weights)
+    return Scores(total, total - weighed({name: found[name] for name in found if "people" in name}, weights))
+
+
+def best_related(seen: Evidence, scores: Scores, allowed: NDArray[np.bool_] | bool, limit: int) -> Ints:
+    """The best messages among those allowed, leaving out those that have nothing to do with the query."""
+    kept = np.flatnonzero(allowed & _is_related(seen))
+    return kept[np.argsort(-scores.total[kept], kind="stable")[:limit]]
+
+
+def _is_related(seen: Evidence) -> NDArray[np.bool_]:
+    talk, cosine = seen.talk, seen.cosine * seen.has_vector
+    is_match = (seen.keyword > 0) | (seen.meaning > _CLOSE_MEANING) | (cosine > _CLOSE_COSINE)
+    matches = is_match.astype(np.float32)
+    related: NDArray[np.bool_] = (
+        is_match
+        | (talk.best(matches * seen.has(Trait.ASKS), -2, -1) > 0)
+        | (talk.episode_best(matches) > 0) & seen.is_threaded
+        | (talk.best(matches, -2, 2) > 0) & (seen.cosine > _FAINT_COSINE)
+        | (seen.days_off == 0)
+        | (seen.by_named > 0) & (not seen.query.naming)
+    )
+    return related

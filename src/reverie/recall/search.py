@@ -1,20 +1,20 @@
 """Search: reads the question, gathers candidates, ranks them and loads the best."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
-
-import numpy as np
 
 from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import InputError, LimitError, ModelError
-from reverie.models.encoder import Vectors
 from reverie.moments import When
-from reverie.recall.gather import gather
+from reverie.recall.answerability import answerability
+from reverie.recall.evidence import Evidence
+from reverie.recall.gather import Candidates, gather
 from reverie.recall.query import NameIndex, Query, read_query
-from reverie.recall.rank import rank
+from reverie.recall.rank import best_related, rank
 from reverie.records import Hit, StoredMessage
+from reverie.settings import DEFAULT_ENCODER
 from reverie.store import directory, messages
 from reverie.store.directory import StoredPerson
 from reverie.store.filters import MessageFilter
@@ -58,33 +58,42 @@ class Searcher:
         """Messages after `as_of` have not been said yet."""
         if not 1 <= limit <= MOST_HITS:
             raise LimitError(f"The limit is {limit}: ask for 1 to {MOST_HITS:,} hits.")
-        text = clean_question(tx, text)
-        vector, notice = self._embed(tx, text)
-        query = read_query(tx, text, self._known_people(tx).names, vector, as_of or moments.now())
+        query, notice = self.read(tx, text, as_of)
         only = self._message_filter(tx, filters, as_of)
-        if not (found := gather(tx, self._index, query, only, limit)):
+        if not (found := self.gather(tx, query, only, limit)):
             return Found(query, [], [], notice)
-        ranked = rank(tx.group, query, found)
-        allowed = np.flatnonzero(only.mask(found.channel, found.author, found.at)[ranked.passage])
-        best = allowed[np.argsort(-ranked.score[allowed], kind="stable")[:limit]]
-        chosen = ranked.passage[best]
+        seen = Evidence(query, found, tx.group)
+        scores = rank(seen)
+        best = best_related(
+            seen, scores, only.mask(found.channel, found.author, found.at)[seen.best_passage], limit
+        )
+        chosen = seen.best_passage[best]
         stored = messages.by_id(tx, found.message[chosen].tolist())
         hits = [
             _hit(
                 stored[found.message[passage]], float(score), slice(found.start[passage], found.stop[passage])
             )
-            for passage, score in zip(chosen, ranked.score[best], strict=True)
+            for passage, score in zip(chosen, scores.total[best], strict=True)
         ]
-        return Found(query, hits, ranked.answerability[best].tolist(), notice)
+        return Found(
+            query, hits, answerability(seen, scores, best, [hit.quote for hit in hits]).tolist(), notice
+        )
 
-    def _embed(self, tx: Transaction, text: str) -> tuple[Vectors | None, str | None]:
+    def read(self, tx: Transaction, text: str, as_of: int | None = None) -> tuple[Query, str | None]:
+        """The query, and why it has no vector if it should have had one."""
+        query = read_query(tx, clean_question(tx, text), self._known_people(tx).names, as_of or moments.now())
         if not tx.group.vector_count:
             waiting = "Keyword search only: no message has a vector yet; `reverie reindex` makes them."
-            return None, waiting if tx.group.passage_count else None
+            return query, waiting if tx.group.passage_count else None
+        if tx.group.encoder == DEFAULT_ENCODER and query.latin_share < 0.5:
+            return query, None  # that model reads English: to it, any two texts in another script are alike
         try:
-            return self.embedder.encode(tx.group, [text])[0], None
+            return replace(query, vector=self.embedder.encode(tx.group, [query.topic])[0]), None
         except ModelError as error:
-            return None, self.embedder.notice_of(error)
+            return query, self.embedder.notice_of(error)
+
+    def gather(self, tx: Transaction, query: Query, only: MessageFilter, limit: int) -> Candidates | None:
+        return gather(tx, self._index, query, only, limit)
 
     def _known_people(self, tx: Transaction) -> _People:
         if (people := self._people).revision != tx.group.people_revision:

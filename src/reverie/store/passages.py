@@ -102,6 +102,7 @@ _WINDOWS = (
         passages.c.start,
         passages.c.stop,
         passages.c.traits,
+        messages.c.thread != "",
         passages.c.terms,
         passages.c.vector,
     )
