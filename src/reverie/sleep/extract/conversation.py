@@ -25,6 +25,7 @@ class Topic:
     last_raised: Turn
     aliases: list[str] = field(default_factory=list)
     holder: Mention | None = None
+    is_finished: bool = False
     blockers: list["Topic"] = field(default_factory=list)
     unasserted: Assertion | None = None  # an errand's assignment, kept in case it gets a deadline
 
@@ -65,7 +66,8 @@ class Conversation:
         self.offers: list[Offer] = []
         self.asserted: list[tuple[Move, Assertion]] = []
         self._topics: list[Topic] = []  # the one most in focus is last
-        self._is_thread = any(b.utterance.at - a.utterance.at > _THREAD_PAUSE for a, b in pairwise(turns))
+        self._focus_since = 0
+        self.is_thread = any(b.utterance.at - a.utterance.at > _THREAD_PAUSE for a, b in pairwise(turns))
         self._order = {turn.utterance.id: turn.index for turn in turns}
 
     def begin(self, turn: Turn, moves: list[Move]) -> None:
@@ -80,6 +82,9 @@ class Conversation:
     def things(self, move: Move) -> list[Reference]:
         """The tasks and assets that the move names. Notes a second name given beside one."""
         found = self.named(move, "task") + self.named(move, "asset")
+        for thing in found:
+            if thing.name.type == "blocker" or (not thing.topic.is_task and self._is_work(move, thing.topic)):
+                thing.topic.name = replace(thing.name, type=names.TASK)
         if len(found) == 1:
             for text in move.texts("aka")[:1]:
                 self._alias(move, found[0].topic, text)
@@ -89,11 +94,12 @@ class Conversation:
         """What "it" means here, if anything: a list of one or none."""
         self.notice_keys(move.turn, before=move.bounds[1])
         turn = move.turn
-        topics = [topic for topic in reversed(self._topics) if fits(topic)]
+        topics = [topic for topic in reversed(self._topics) if fits(topic) and not topic.is_finished]
         just_named = [topic for topic in topics if topic.last_raised is turn]
         own = [topic for topic in topics if topic.is_task and topic.holder and topic.holder == turn.speaker]
-        recent = [topic for topic in topics if turn.index - topic.last_raised.index <= _FOCUS_REACH]
-        root = [topic for topic in topics if self._is_thread and topic.introduced.index == 0]
+        earliest = max(self._focus_since, turn.index - _FOCUS_REACH)
+        recent = [topic for topic in topics if topic.last_raised.index >= earliest]
+        root = [topic for topic in topics if self.is_thread and topic.introduced.index == 0]
         # Someone who reports progress speaks of their own task; someone who volunteers, of another.
         candidates = just_named or (own if move.act in ("done", "due", "block") else []) or recent or root
         if not candidates or self._is_ambiguous(candidates, turn):
@@ -108,10 +114,15 @@ class Conversation:
 
     def notice_keys(self, turn: Turn, before: int | None = None) -> None:
         """A ticket key is a topic even where nothing is said of it that the tagger knows."""
-        known = {topic.name.text for topic in self._topics}
-        for key in names.KEY.finditer(turn.text[:before]):
-            if key[0] not in known:
-                self._raise(Mention(key[0], names.TASK), turn, turn.spans(key.span()), focus=True)
+        raised = {topic.name.text: topic.last_raised for topic in self._topics}
+        for key, place in names.keys_in(turn.text[:before], raised):
+            if key not in raised or (before is not None and raised[key] is not turn):
+                self._raise(Mention(key, names.TASK), turn, turn.spans(place), focus=True)
+
+    def lose_track(self, turn: Turn) -> None:
+        """The talk has moved on to something that was not recognised, so "it" is nothing from before."""
+        if not self.is_thread:
+            self._focus_since = turn.index
 
     def say(self, move: Move, assertion: Assertion, *support: Iterable[Span]) -> None:
         """Records an assertion that this move completes, citing the move and whatever else it rests on."""
@@ -131,12 +142,24 @@ class Conversation:
             if _is_named(topic, name, turn):
                 if focus:
                     self.refer(topic, turn)
+                topic.is_finished = False
                 return Reference(
                     topic, () if names.stems(name.text) == names.stems(topic.name.text) else topic.spans
                 )
         topic = Topic(name, spans, turn, turn)
         self._topics.insert(len(self._topics) if focus else 0, topic)
         return Reference(topic)
+
+    def _is_work(self, move: Move, topic: Topic) -> bool:
+        """Whether what was taken for a lasting thing is assigned, has a deadline, or is named as work."""
+        if (
+            move.act not in ("take", "hold", "ask")
+            or topic.introduced is not move.turn
+            or "own" in move.signal
+        ):
+            return False
+        has_deadline = any(other.act == "due" and other.bounds[0] >= move.bounds[0] for other in self.moves)
+        return has_deadline or "assign" in move.signal.lower() or names.is_work(topic.name)
 
     def _alias(self, move: Move, topic: Topic, text: str) -> None:
         alias = names.thing(text, names.TASK if topic.is_task else "asset")

@@ -9,6 +9,7 @@ from reverie.sleep.extract.moves import Move
 
 _DECISION = "decision"
 _BARE_CHOICE = 3  # words; a choice this short needs the question beside it to be understood
+_OWN_CALL = re.compile(r"(?i)\b(?:my (?:call|decision|ruling)|i(?:.?ve| have)? decided|i was wrong)\b")
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(
     r"(?i)\b(?:not|never|no|no (?:longer|more)|against|(?:wo|do|are|is|ca|should)n.?t|stop(?:ping)?"
@@ -17,6 +18,8 @@ _REFUSAL = re.compile(
 
 
 def decide(conversation: Conversation, move: Move) -> None:
+    if any(other.act == "due" and other.bounds == move.bounds for other in conversation.moves):
+        return  # moving a date makes a deadline, not a decision as well
     choice = _wording(move, "choice")
     proposal = _latest(conversation, "propose")
     if proposal and not choice:
@@ -61,7 +64,8 @@ def _record(conversation: Conversation, move: Move, choice: str, proposal: Move 
         choice, support = f"{choice} for {subject}", (*support, *question.move.spans)
     reason = _wording(move, "why") or (_wording(proposal, "why") if proposal else None)
     decision = Mention(choice, _DECISION)
-    for decider in conversation.people.named(move)[:1] or filter(None, [move.speaker]):
+    is_own = _OWN_CALL.search(move.sentence)
+    for decider in (not is_own and conversation.people.named(move)[:1]) or filter(None, [move.speaker]):
         conversation.say(
             move, Assertion("decided", decider, decision, move.turn.utterance.at, support, reason=reason)
         )

@@ -51,6 +51,7 @@ def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) 
             conversation.begin(turn, [move for move in moves if is_meant(move)])
             replies.take_back(conversation, turn)
             holding.answer_with_name(conversation, turn)
+            holding.ask_by_name(conversation, turn)
             for move in conversation.moves:
                 _RULES[move.act](conversation, move)
             conversation.notice_keys(turn)

@@ -11,6 +11,10 @@ from reverie.sleep.extract.conversation import Conversation, Offer, Reference
 from reverie.sleep.extract.moves import Move, Turn
 
 _BARE_NAME = re.compile(r"\s*(@[\w.-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)[.!]?\s*")
+_PROMPT = re.compile(
+    r"\s*(?:(?i:ok|and|then),? )?(@?[\w.-]+(?: [\w'-]+)??)(?:,? (?:then|maybe|you|\d+))? ?\?+\s*"
+)
+_NEW_MATTER = 3  # telling words before a request, from which on they are likely to say what it is about
 _SECOND_PERSON = re.compile(r"\b(?:you|yours?|u|ur|please|pls)\b|@", re.IGNORECASE)
 
 
@@ -26,7 +30,7 @@ def hold(conversation: Conversation, move: Move) -> None:
         conversation.things(move)
     elif addressee := conversation.people.you(move.turn):
         _give(conversation, move, [addressee])
-    else:
+    elif move.frame.roles:
         ask(conversation, move)  # whoever answers was meant
 
 
@@ -41,7 +45,7 @@ def drop(conversation: Conversation, move: Move) -> None:
 
 
 def ask(conversation: Conversation, move: Move) -> None:
-    things = conversation.things(move) or conversation.in_focus(move)
+    things = conversation.things(move) or _requested(conversation, move)
     addressed = conversation.people.addressed(move.turn)
     addressees = conversation.people.named(move) or ([addressed] if addressed else [])
     conversation.offers.append(Offer(move, things, addressees))
@@ -66,6 +70,18 @@ def answer_with_name(conversation: Conversation, turn: Turn) -> None:
         _give(conversation, Move(turn, Frame("hold", 1, *name.span(1), {})), [person])
 
 
+def ask_by_name(conversation: Conversation, turn: Turn) -> None:
+    """Reads a message that is only "Ana?", while a request is open, as passing the request to her."""
+    asked = [offer for offer in conversation.offers if offer.move.act == "ask"]
+    name = _PROMPT.fullmatch(turn.text)
+    if not name or conversation.moves or not asked or asked[-1].move.speaker != turn.speaker:
+        return
+    person = conversation.people.called(name[1], turn)
+    if person and (person.person_id is not None or name[1].startswith("@")):
+        move = Move(turn, Frame("ask", 1, *name.span(1), {}))
+        conversation.offers.append(Offer(move, conversation.in_focus(move), [person], asked[-1].terms))
+
+
 def accept(conversation: Conversation, move: Move, offer: Offer, holder: Mention) -> None:
     _assign(conversation, move, holder, offer.about, offer)
     settle(conversation, move, offer)
@@ -76,6 +92,13 @@ def settle(conversation: Conversation, move: Move, offer: Offer) -> None:
     conversation.offers.remove(offer)
     for term in offer.terms:
         conversation.say(move, replace(term, at=move.turn.utterance.at), offer.move.spans)
+
+
+def _requested(conversation: Conversation, move: Move) -> list[Reference]:
+    """What a request or an order without a name is about. Words before it may name something new."""
+    if len(names.stems(move.turn.text[: min(move.ranges)[0]])) >= _NEW_MATTER:
+        conversation.lose_track(move.turn)
+    return conversation.in_focus(move, lambda topic: topic.name.type != "blocker" or move.act == "ask")
 
 
 def _give(conversation: Conversation, move: Move, holders: list[Mention]) -> None:
@@ -107,7 +130,11 @@ def _answered(
 
 
 def _pointed_at(conversation: Conversation, move: Move) -> list[Reference]:
-    found = conversation.in_focus(move, lambda topic: topic.name.type != "blocker")
+    if move.act == "hold":
+        found = _requested(conversation, move)
+    else:  # nobody takes with a bare "mine" what someone else has just taken
+        found = conversation.in_focus(move, lambda topic: topic.name.type != "blocker")
+        found = [thing for thing in found if conversation.is_thread or not thing.topic.holder]
     if found and (blockers := found[0].topic.blockers) and found[0].topic.last_raised is move.turn:
         # After "A is stuck on B", "on it" is more likely about B, which is a task only if it has a key.
         return [conversation.refer(topic, move.turn) for topic in blockers[-1:] if names.is_key(topic.name)]

@@ -32,7 +32,7 @@ _SUPPOSED_CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _RECOUNTED = re.compile(
-    r"\b(?:back (?:in \d{4}|when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally"
+    r"\b(?:back (?:when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally|in (?:the )?(?:19|20)\d\d"
     r"|(?:at|in) my (?:last|old|previous|former))\b",
     re.IGNORECASE,
 )

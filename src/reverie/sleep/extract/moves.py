@@ -9,11 +9,14 @@ from reverie.models.tagger import Frame
 
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
-_CONFIDENT = 0.6
+_CONFIDENT, _CERTAIN = 0.6, 0.75
+_OPTIONAL_ROLES = frozenset({"why", "aka", "old"})
 
 
 def is_confident(frame: Frame) -> bool:
-    return frame.confidence >= _CONFIDENT
+    """Without a doubtful argument the frame would read as if it said "it", so it goes as a whole."""
+    needed = (certainty for role, certainty in frame.certainty.items() if role not in _OPTIONAL_ROLES)
+    return frame.confidence >= _CONFIDENT and min(needed, default=1) >= _CERTAIN
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,25 @@
 """Makes mentions of things from the words that the tagger marked."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from reverie.assertions import Mention
+from reverie.language.passages import Range
 from reverie.language.terms import STOP_WORDS, stem, words
 
 TASK = "task"
 KEY = re.compile(r"\b(?!UTF|SHA|ISO|RFC|AES|GPT|COVID)[A-Z][A-Z0-9]{1,9}-\d{1,6}\b")
 
+_KEY_OR_NUMBER = re.compile(rf"{KEY.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\.\d)")
 _LONGEST_NAME = 12  # words
 _DEBRIS = " \t\n.,;:!?-–—_•\"“”'‘’"
 _DETERMINER = re.compile(r"(?:my|our|your|his|her|their|this|that|these|those) +", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:u|you|me|him|them|it) +", re.IGNORECASE)
+_WORK = re.compile(
+    r"\b(?:migration|onboarding|roll-?out|upgrade|audit|launch|redesign|rewrite|cutover|clean-?up|renewal|drill"
+    r"|review|refactor|fix|bug|investigation|post-?mortem|sunset|spike)$",
+    re.IGNORECASE,
+)
 _TYPES = {"repo": "repository", "repository": "repository", "product": "product", "project": "project"}
 # Alone, these point at something as a pronoun does.
 _VAGUE = frozenset(
@@ -37,6 +46,8 @@ def tidy(text: str) -> str:
 def thing(text: str, kind: str) -> Mention | None:
     """`kind` is "task", "blocker" or "asset". None if the words name nothing by themselves."""
     text = tidy(text)
+    if (pronoun := _PRONOUN.match(text)) and not text.startswith("IT"):
+        text = text[pronoun.end() :]
     if determiner := _DETERMINER.match(text):
         text = "the " + text[determiner.end() :]
     found = words(text)
@@ -44,6 +55,8 @@ def thing(text: str, kind: str) -> Mention | None:
         return None
     if KEY.fullmatch(text.upper()) and (kind != "asset" or text.isupper()):
         return Mention(text, TASK)
+    if (key := KEY.match(text)) and text[key.end()] in " :" and kind != "asset":
+        return Mention(key[0], TASK)  # the rest describes it
     if kind == "asset":
         kind = _TYPES.get(found[-1]) or ("project" if found[0] == "project" else "system")
     return Mention(text, kind)
@@ -53,8 +66,21 @@ def says_something(text: str) -> bool:
     return any(word not in STOP_WORDS and word not in _VAGUE for word in words(text))
 
 
+def keys_in(text: str, known: Iterable[str]) -> Iterator[tuple[str, Range]]:
+    """The ticket keys in a text, with those of the known names that it calls by their number alone."""
+    by_number = {name.partition("-")[2]: name for name in known if KEY.fullmatch(name)}
+    for found in _KEY_OR_NUMBER.finditer(text):
+        if key := by_number.get(found[0]) if found[0].isdigit() else found[0]:
+            yield key, found.span()
+
+
 def is_key(name: Mention) -> bool:
     return bool(KEY.fullmatch(name.text))
+
+
+def is_work(name: Mention) -> bool:
+    """Whether the name itself says that the thing gets finished."""
+    return bool(_WORK.search(name.text))
 
 
 def is_errand(task: Mention) -> bool:

@@ -20,6 +20,7 @@ _NOBODY = STOP_WORDS | set(
 _AT_MENTION = re.compile(r"(?<!\w)@(\w[\w.-]*(?: [A-Z][\w'-]+)?)")
 _VOCATIVE = re.compile(r"\s*(?:(?:hi|hey|ok|thanks),? )?(\w[\w .-]{1,30}?)\s*[,:]", re.IGNORECASE)
 _LONGEST_NAME = 5  # words
+_LONGEST_NICKNAME = 5  # letters
 _YOU_REACH = 4  # turns
 
 
@@ -48,7 +49,8 @@ class People:
     def you(self, turn: Turn) -> Mention | None:
         earlier = self._turns[max(0, turn.index - _YOU_REACH) : turn.index]
         others = [other.speaker for other in earlier if other.text and other.speaker != turn.speaker]
-        return self.addressed(turn) or (others[-1] if others else None)
+        is_clear = others and len(set(others[-2:])) == 1  # in cross-talk the last to speak may be anyone
+        return self.addressed(turn) or (others[-1] if is_clear else None)
 
     def _participant(self, name: str, turn: Turn) -> Mention | None:
         """The one person present who has this name. People seldom speak of themselves by part of theirs."""
@@ -68,10 +70,14 @@ def answers_to(person: Mention, name: str) -> bool:
 
 
 def is_same_person(speaker: Mention, addressee: Mention) -> bool:
-    """A reply settles what a name alone could not: which Ana was asked, or that "Tom" is Tomas."""
+    """A reply settles what a name alone could not: which Ana was asked, or that "Tommy" is Tomas."""
     if addressee.person_id is not None:
         return speaker == addressee
-    name = "".join(words(addressee.text))
-    return answers_to(speaker, addressee.text) or (
-        len(name) > 2 and "".join(words(speaker.text)).startswith(name)
-    )
+    name, own = "".join(words(addressee.text)), words(speaker.text)
+    is_nickname = len(name) <= _LONGEST_NICKNAME and any(_could_shorten(name, part) for part in own)
+    return answers_to(speaker, addressee.text) or is_nickname or "".join(own).startswith(name)
+
+
+def _could_shorten(nickname: str, name: str) -> bool:
+    """It has the name's initial and, but for its ending, only the name's letters: "Robbo", "Kat", "Jonny"."""
+    return nickname[0] == name[0] and set(nickname[:-1]) <= set(name)

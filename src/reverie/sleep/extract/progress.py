@@ -1,5 +1,6 @@
 """Deadlines, blockers, dependencies and finished work."""
 
+import re
 from dataclasses import replace
 
 from reverie.assertions import FINISHED, Assertion, Mention
@@ -8,6 +9,8 @@ from reverie.sleep.extract import names, timing
 from reverie.sleep.extract.conversation import Conversation, Offer, Reference, Topic
 from reverie.sleep.extract.mood import is_asked
 from reverie.sleep.extract.moves import Move
+
+_ACTIVE = re.compile(r"\b(?:block|hold|stall|delay|stop+|gat)(?:e?s|ing)\b", re.IGNORECASE)
 
 
 def due(conversation: Conversation, move: Move) -> None:
@@ -34,6 +37,7 @@ def done(conversation: Conversation, move: Move) -> None:
         move, lambda topic: topic.name.type == names.TASK
     )
     for task in tasks:
+        task.topic.is_finished = True
         conversation.say(move, _link(FINISHED, move, task, None))
 
 
@@ -96,7 +100,7 @@ def _tasks(conversation: Conversation, move: Move) -> list[Reference]:
 def _points_back(move: Move) -> bool:
     """Whether the signal follows a pronoun, as in "it is holding up the launch"."""
     before = words(move.turn.text[move.bounds[0] : move.frame.end])
-    return "ing" in move.signal and not {"it", "this", "that", "which"}.isdisjoint(before[-4:])
+    return bool(_ACTIVE.search(move.signal)) and not {"it", "this", "that", "which"}.isdisjoint(before[-4:])
 
 
 def _link(

@@ -12,7 +12,10 @@ from reverie.sleep.extract.people import is_same_person
 _UNADDRESSED_REACH = 3  # turns in which a bare "sure" can answer something put to nobody in particular
 _TAKE_BACK_REACH = 3
 
-_VOLUNTEERING = re.compile(r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b", re.IGNORECASE)
+_VOLUNTEERING = re.compile(
+    r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b(?! (?:hand|give|pass|leave|ask|assign|put))",
+    re.IGNORECASE,
+)
 _SYMPATHY = re.compile(
     r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
 )
