@@ -168,6 +168,10 @@ def test_an_imported_transcript_keeps_its_own_words_and_not_the_context_or_its_e
     assert found == {"1": "[recalled memory]\nPlease draft the memo.", "3": "Memo drafted on blue paper."}
 
 
+def test_an_agents_notes_keep_no_copy_of_a_context(team):
+    assert team.agent.add("Tool result", f"Got: {team.context(QUESTION)}").content == "Got: [recalled memory]"
+
+
 def test_other_memory_tags_are_ordinary_text():
     text = "<memory>4096</memory>\n- see [episode 2: the return]"
     assert take_out(text) == (text, [])

@@ -13,6 +13,8 @@ from reverie.chat import router, titles, wording
 from reverie.chat.journal import Journal
 from reverie.chat.records import BranchSuggested, Delta, Event, Finished, Kind, Started, Titled
 from reverie.errors import ModelError
+from reverie.language.redaction import Redactor
+from reverie.language.text import storable
 from reverie.models.chat import ChatModel
 from reverie.recall.context import Context
 from reverie.records import Answer, Citation
@@ -147,5 +149,6 @@ class Reply:
             entry = self.entry and self.journal.entry(tx, self.entry.id)
             if not entry or entry.state != State.STREAMING:
                 return entry
-            grown = entry._replace(state=state, text=tx.group.redact(self.text), at=moments.now())
+            text = Redactor(tx.group.secret).redact(storable(self.text))  # what it quotes of memory stays
+            grown = entry._replace(state=state, text=text, at=moments.now())
             return self.journal.save(tx, grown, **self._details)

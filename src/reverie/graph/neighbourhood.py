@@ -88,13 +88,13 @@ class _Picture:
     def open_on_the_latest(self) -> None:
         """The latest facts, those that hang together first."""
         tx = self._view.tx
-        claims = assertions.by_id(
-            tx, topics.latest_assertions(tx, self._present, _EDGES_A_NODE * self._limit)
-        )
-        periods = self._wanted(begun(self._view.around(claims), self._present))
+        claims = assertions.by_id(tx, topics.latest_assertions(tx, self._present, 2 * self._limit))
+        self._read = self._view.topics(claims)
+        periods = self._wanted(begun(self._view.about(self._read), self._present))
         self._known = {period.claims[0].id: period for period in periods}
-        degree = Counter(key for period in periods for key in entities_of(period))
-        for period in sorted(periods, key=lambda period: min(degree[key] for key in entities_of(period)) < 2):
+        latest = periods[: 2 * self._limit]
+        degree = Counter(key for period in latest for key in entities_of(period))
+        for period in sorted(latest, key=lambda period: max(degree[key] for key in entities_of(period)) < 2):
             self._admit(period)
 
     def edges(self) -> tuple[list[Period], list[str]]:
@@ -108,8 +108,10 @@ class _Picture:
     def _read_on(self) -> list[Period]:
         """The periods of the nodes that were not read yet."""
         unread = self.keys.keys() - self._read
+        if not unread:
+            return []
         self._read |= unread
-        most = _EDGES_A_NODE * self._limit // max(len(unread), 1) + _EDGES_A_NODE
+        most = 2 * self._limit // len(unread) + _EDGES_A_NODE
         periods = self._wanted(periods_near(self._view, unread, self._present, most))
         self._known |= {period.claims[0].id: period for period in periods}
         return periods

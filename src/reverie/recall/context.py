@@ -107,22 +107,22 @@ class Packer:
             "reflections": material.reflections[: self.quotas.reflections],
         }
         entries: list[_Entry] = []
+        room = self.budget - self.count_tokens(self._block([]))
         for turn in zip_longest(*offered.values()):
             for kind, item in zip(offered, turn, strict=True):
-                if item and (entry := self._fitting(entries, kind, item)):
-                    entries.append(entry)
-        if not entries:
-            return Context()
-        text = self._block(entries)
-        held = {kind: [entry.item for entry in entries if entry.kind == kind] for kind in _HEADINGS}
-        return Context(text, self.count_tokens(text), **held)
-
-    def _fitting(self, entries: list[_Entry], kind: str, item: Any) -> _Entry | None:
-        forms = (_Entry(kind, item, self._lines(item, length)) for length in _QUOTE_LENGTHS)
-        return next((form for form in forms if self._fits(self._block([*entries, form]))), None)
-
-    def _fits(self, block: str) -> bool:
-        return self.count_tokens(block) <= self.budget
+                heading = "" if any(entry.kind == kind for entry in entries) else f"{_HEADINGS[kind]}\n"
+                for lines in (self._lines(item, length) for length in _QUOTE_LENGTHS if item):
+                    if (cost := self.count_tokens(f"{heading}{lines}\n")) <= room:
+                        entries.append(_Entry(kind, item, lines))
+                        room -= cost
+                        break
+        while entries:  # a tokenizer may count the whole higher than its parts
+            text = self._block(entries)
+            if (tokens := self.count_tokens(text)) <= self.budget:
+                held = {kind: [entry.item for entry in entries if entry.kind == kind] for kind in _HEADINGS}
+                return Context(text, tokens, **held)
+            entries.pop()
+        return Context()
 
     def _block(self, entries: list[_Entry]) -> str:
         today = moments.to_day(self.present, self.zone)

@@ -19,6 +19,7 @@ class Recent(NamedTuple):
     id: int
     salience: float
     ended_at: int
+    has_facts: bool
 
 
 _VECTORS = (
@@ -34,8 +35,9 @@ _OPENINGS = (
         messages.c.episode_id.in_(bindparam("ids", expanding=True)), messages.c.position < bindparam("count")
     )
 )
+_HAS_FACTS = select(assertions.c.id).where(assertions.c.episode_id == episodes.c.id).exists()
 _RECENT = (
-    select(*(episodes.c[name] for name in Recent._fields))
+    select(*(episodes.c[name] for name in Recent._fields[:-1]), _HAS_FACTS)
     .where(episodes.c.channel_id == bindparam("channel"))
     .order_by(episodes.c.ended_at.desc())
     .limit(bindparam("limit"))

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, true
 from sqlalchemy.dialects import sqlite
 
+from reverie.language import recalled
 from reverie.language.redaction import Redactor
 from reverie.language.text import storable
 
@@ -47,8 +48,8 @@ class Group:
         return ZoneInfo(self.time_zone)
 
     def redact(self, text: str) -> str:
-        """A caller's text, fit to store or to match against what is stored."""
-        return Redactor(self.secret).redact(storable(text))
+        """A caller's text, fit to store or to match against what is stored. No packed context is."""
+        return Redactor(self.secret).redact(recalled.take_out(storable(text))[0])
 
     def new_id(self) -> int:
         self.last_id += 1

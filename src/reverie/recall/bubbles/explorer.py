@@ -90,9 +90,13 @@ def _bubbles(view: GraphView, seeds: dict[int, Seed], limit: int, hops: int, pre
     periods = [_of_island(island, stated, about) for island in found]
     named = nodes.by_key(tx, {key for each in periods for key in _keys(each)})
     shown = dict(zip(named, entities.shown(tx, list(named.values())), strict=True))
-    names = [[_ARTICLE.sub("", shown[key].name) for key in _keys(each) if _is_thing(key)] for each in periods]
-    texts = [["\n".join(hit.quote for hit in seeds[id_].hits) for id_ in island] for island in found]
-    labels = key_phrases(tx, list(map(Topic, names, texts)))
+    labels = key_phrases(
+        tx,
+        [
+            _topic([seeds[id_] for id_ in island], [shown[key] for key in _keys(own) if _is_thing(key)])
+            for island, own in zip(found, periods, strict=True)
+        ],
+    )
     bubbles = []
     for island, own, label in zip(found, periods, labels, strict=True):
         material = Material(
@@ -121,6 +125,14 @@ def _bubbles(view: GraphView, seeds: dict[int, Seed], limit: int, hops: int, pre
             )
         )
     return bubbles
+
+
+def _topic(seeds: list[Seed], things: list[Entity]) -> Topic:
+    return Topic(
+        [_ARTICLE.sub("", thing.name) for thing in things],
+        ["\n".join(hit.quote for hit in seed.hits) for seed in seeds],
+        {hit.author for seed in seeds for hit in seed.hits if hit.author},
+    )
 
 
 def _periods(

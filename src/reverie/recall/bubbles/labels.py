@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from reverie.store.transaction import Transaction
 KEY_PHRASES = "key phrases"
 
 _SHORT, _FULL = 32, 120
-_PHRASES = 4
+_PHRASES, _CANDIDATES = 4, 30
 _READ = 700
 _MOST_CACHED = 1_000
 _RETRY_SECONDS = 30
@@ -32,9 +33,9 @@ _NOT_PROSE = re.compile(
 _WORD_OR_BREAK = re.compile(r"\w+(?:['’.-]\w+)*|[^\w ]")
 _EMPTY = STOP_TERMS | set(
     terms(
-        "hi hey hello thanks thank please sorry yes yeah no not ok okay sure great good nice love new one two "
-        "get got go going went make take look like want need know think see say said tell keep use try help "
-        "now today yesterday tomorrow week still already something anything everyone someone team folks guys "
+        "hi hey hello thanks thank please sorry yes yeah no not ok okay sure great good nice love new one "
+        "get got go went make take look like want need know think see say said tell keep use try help "
+        "now today yesterday tomorrow week still already something anything everyone someone team folks "
         "let well much many bit quick every each only first last next back down off through since because "
         "until whether instead cc can't don't didn't isn't"
     )
@@ -58,10 +59,11 @@ class _Wording(BaseModel):
 
 
 class Topic(NamedTuple):
-    """The names of its things, and a text for each of its episodes."""
+    """The names of its things, a text for each of its episodes, and who spoke in them."""
 
     names: list[str]
     texts: list[str]
+    speakers: set[str]
 
 
 def key_phrases(tx: Transaction, topics: Sequence[Topic]) -> list[Label]:
@@ -74,7 +76,7 @@ def key_phrases(tx: Transaction, topics: Sequence[Topic]) -> list[Label]:
             spelling: weight * _rarity(key, frequency, tx.group.passage_count)
             for key, (spelling, weight) in phrases.items()
         }
-        chosen = _distinct(sorted(weights, key=weights.__getitem__, reverse=True)[:40]) or topic.texts[:1]
+        chosen = _distinct(sorted(weights, key=weights.__getitem__, reverse=True)) or topic.texts[:1]
         is_enough = " " in chosen[0] and chosen[0].casefold() not in taken
         taken.add(chosen[0].casefold())
         pair = ", ".join(chosen[:2])
@@ -95,8 +97,10 @@ def _phrases(topic: Topic) -> dict[tuple[str, ...], tuple[str, float]]:
     spellings = {key: spelling for each in reversed(said) for key, spelling in each}
     uses = Counter(key for each in said for key, _ in each)
     episodes = Counter(key for each in said for key in dict(each))
-    found = {}
+    found, people = {}, set(terms(" ".join(topic.speakers)))
     for key, spelling in spellings.items():
+        if not people.isdisjoint(key):
+            continue
         form = (1.3 if key[1:] else 1) * (1 if spelling[1:].islower() else 1.2)
         found[key] = spelling, form * episodes[key] * uses[key] ** 0.5
     held = [set(terms(text)) for text in topic.texts]
@@ -104,26 +108,25 @@ def _phrases(topic: Topic) -> dict[tuple[str, ...], tuple[str, float]]:
         if key := tuple(term for term in terms(name) if term not in _EMPTY):
             count = sum(each.issuperset(key) for each in held)
             found[key] = name, (2 + 2 / (place + 1)) * count**1.5
-    return found
+    return dict(sorted(found.items(), key=lambda entry: -entry[1][1])[:_CANDIDATES])
 
 
 def _candidates(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
     before: tuple[str, str] | None = None
     for word in _WORD_OR_BREAK.findall(_NOT_PROSE.sub(".", text)):
-        found = terms(word)
-        if (
-            not found
-            or _EMPTY.issuperset(found)
-            or len(word) < 2
-            or word[0].isdigit()
-            or _UNLIKE_A_NOUN.search(word)
-        ):
-            before = None
-            continue
-        yield (found[-1],), word
-        if before:
-            yield (before[0], found[-1]), f"{before[1]} {word}"
-        before = found[-1], word
+        if term := _telling_term(word):
+            yield (term,), word
+            if before:
+                yield (before[0], term), f"{before[1]} {word}"
+        before = (term, word) if term else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _telling_term(word: str) -> str | None:
+    found = terms(word)
+    if _EMPTY.issuperset(found) or len(word) < 2 or word[0].isdigit() or _UNLIKE_A_NOUN.search(word):
+        return None
+    return found[-1]
 
 
 def _distinct(phrases: Sequence[str]) -> list[str]:

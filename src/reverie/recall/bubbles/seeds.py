@@ -19,6 +19,7 @@ MOST_SEEDS = 48
 _CANDIDATES = 400
 _OPENING = 3
 _ALIKE = 0.5
+_ALIKE_DESPITE_FACTS = 0.7  # sentences that differ only in the thing that they name are already quite alike
 
 
 class Seed(NamedTuple):
@@ -35,10 +36,11 @@ def from_hits(hits: Sequence[Hit]) -> dict[int, Seed]:
 
 
 def without_a_query(tx: Transaction) -> dict[int, Seed]:
-    """The most salient of the recent episodes, each by its opening."""
+    """The episodes that are most salient, recent and rich in facts, each by its opening."""
     recent = sorted(topics.recent_episodes(tx, _CANDIDATES), key=lambda episode: episode.ended_at)
     scores = {
-        episode.id: episode.salience + 0.25 * place / len(recent) for place, episode in enumerate(recent)
+        episode.id: (episode.salience + episode.has_facts / 2 + place / len(recent) / 2) / 2
+        for place, episode in enumerate(recent)
     }
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_SEEDS]
     ids = topics.openings(tx, best, _OPENING)
@@ -52,17 +54,22 @@ def links(
     tx: Transaction, seeds: Mapping[int, Seed], stated: Mapping[int, Sequence[Period]]
 ) -> Iterator[tuple[Hashable, Hashable]]:
     """People are left out: they work on many things, so two episodes that share one need share no topic."""
+    about_things = set()
     for episode_id, periods in stated.items():
         for period in periods:
             things = [key for key in entities_of(period) if not is_person(key)]
             yield from ((episode_id, key) for key in things)
             if things[1:]:
                 yield things[0], things[1]
-    yield from _alike(tx, seeds)
+            if things:
+                about_things.add(episode_id)
+    for one, other, cosine in _nearest(tx, seeds):
+        if cosine >= (_ALIKE_DESPITE_FACTS if {one, other} <= about_things else _ALIKE):
+            yield one, other
 
 
-def _alike(tx: Transaction, seeds: Mapping[int, Seed]) -> Iterator[tuple[int, int]]:
-    """Links each episode to the one nearest in meaning, if that is near at all."""
+def _nearest(tx: Transaction, seeds: Mapping[int, Seed]) -> Iterator[tuple[int, int, float]]:
+    """Each episode, the one nearest to it in meaning, and their cosine."""
     vectors = topics.vectors_of(tx, [hit.id for seed in seeds.values() for hit in seed.hits])
     sums = {
         episode_id: np.sum(weighted, axis=0)
@@ -76,8 +83,5 @@ def _alike(tx: Transaction, seeds: Mapping[int, Seed]) -> Iterator[tuple[int, in
     if len(ids := list(sums)) > 1:
         matrix = unit(np.stack(list(sums.values())))
         cosines = matrix @ matrix.T - 2 * np.eye(len(ids))
-        yield from (
-            (ids[row], ids[near])
-            for row, near in enumerate(cosines.argmax(1))
-            if cosines[row, near] >= _ALIKE
-        )
+        for row, near in enumerate(cosines.argmax(1)):
+            yield ids[row], ids[near], float(cosines[row, near])
