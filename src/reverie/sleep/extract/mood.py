@@ -40,6 +40,10 @@ _PAST_FORM = re.compile(r"\b(?:\w{2,}ed|was|were|had|ran|led|took|chose|went)\b"
 _DENIAL = re.compile(
     r"(?:\bnot|\bnever|\bno longer|(?:is|are|was|do|does|has|have)n.?t)\s+(?:\w+\s+)?$", re.IGNORECASE
 )
+_DENIED_SIGNAL = re.compile(
+    r"(?i)(?:\bnot|\bnever|n.?t) (?:\w+ly )?(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*"
+    r"(?: \w+)?$"
+)
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE
 )
@@ -58,7 +62,7 @@ def is_meant(move: Move) -> bool:
         (is_asked(move) and move.act != "due")  # a date that is asked for waits for its answer
         or _SUPPOSED_SENTENCE.search(before + move.signal)
         or _SUPPOSED_CLAUSE.search(clause + move.signal)
-        or (move.act in _DENIABLE and _DENIAL.search(clause))
+        or (move.act in _DENIABLE and (_DENIAL.search(clause) or _DENIED_SIGNAL.search(clause + move.signal)))
         or _is_recounted(move, clause)
         or _is_in_quotation_marks(move)
     )

@@ -16,6 +16,7 @@ _VOLUNTEERING = re.compile(
     r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b(?! (?:hand|give|pass|leave|ask|assign|put))",
     re.IGNORECASE,
 )
+_STEPPING_IN = re.compile(r"\bi(?:.?ll| will| can| could)\b", re.IGNORECASE)
 _SYMPATHY = re.compile(
     r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
 )
@@ -96,6 +97,13 @@ def _replied_to(conversation: Conversation, move: Move) -> Offer | None:
             continue
         if answering and answering.person_id is not None and answering != asked.speaker:
             continue
+        if (
+            offer.declined_by
+            and asked.act == "ask"
+            and move.act == "yes"
+            and _STEPPING_IN.search(move.signal)
+        ):
+            return offer
         if offer.addressees and not _VOLUNTEERING.search(asked.sentence):
             if turn.speaker and any(is_same_person(turn.speaker, person) for person in offer.addressees):
                 return offer
