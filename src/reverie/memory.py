@@ -43,15 +43,17 @@ from reverie.records import (
     Status,
     StoredMessage,
 )
-from reverie.settings import DEFAULT_GROUP, Settings, default_database
+from reverie.settings import DEFAULT_GROUP, Settings
+from reverie.skills.journal import Journal
+from reverie.skills.workbench import Skills, notes_for
 from reverie.sleep import cycle, forgetting
 from reverie.sleep.curation import Graph
 from reverie.store import changes, directory, episodes, messages, runs
 from reverie.store.changes import Consumer
 from reverie.store.database import Database
 from reverie.store.experience import partition
-from reverie.store.migrate import migrate
-from reverie.store.scope import Scope
+from reverie.store.migrate import open_store
+from reverie.store.scope import Scope, require_group_name
 from reverie.store.transaction import Transaction
 
 Names = str | Collection[str] | None
@@ -71,7 +73,7 @@ class Memory:
 
     def __init__(
         self,
-        db: str | os.PathLike[str] | None = None,
+        db: str | os.PathLike[str] | Database | None = None,
         group: str | None = None,
         *,
         reader: str | None = None,
@@ -79,13 +81,11 @@ class Memory:
     ) -> None:
         self.settings = settings or Settings()
         self._group_was_named = group is not None
-        database = Database(default_database() if db is None else db)
-        try:
-            self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
-            migrate(database)
-        except BaseException:
-            database.close()
-            raise
+        if group is not None:
+            require_group_name(group)  # before anything is opened
+        self._is_pooled = isinstance(db, Database)
+        database = db if isinstance(db, Database) else open_store(db)
+        self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
         self._embedder = Embedder(self._scope, self.settings)
         self._searcher = Searcher(self._embedder)
         chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
@@ -94,13 +94,15 @@ class Memory:
         self.graph = Graph(self._scope, self._sleeper)
         self._explorer = Explorer(self._scope, self._searcher, chat_model)
         means = Means(
-            lambda query, pinned: self.context(query, pinned=pinned),
+            lambda query, pinned: self.context(query, quotas=Quotas(skills=0), pinned=pinned),
             lambda question: self.recall(question, learn=False),
             self._embedder,
             chat_model,
         )
         self.chat = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
         self.agent = Agent(self._scope, self._embedder, self.settings)
+        self.skills = Skills(self._scope)
+        self._journal = Journal(self._scope)
 
     @property
     def group(self) -> str:
@@ -112,7 +114,8 @@ class Memory:
             return tx.group.time_zone
 
     def close(self) -> None:
-        self._scope.database.close()
+        if not self._is_pooled:
+            self._scope.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -213,13 +216,15 @@ class Memory:
         reason: str | None = None,
         subject_type: str | None = None,
         object_type: str | None = None,
+        origin: str = Origin.PERSON,
     ) -> StoredMessage:
         """States that a relation starts, or `ends`. The ontology must allow it, and it holds on return."""
         relation = Relation(subject, predicate, object, subject_type, object_type, ends, reason)
         with self._scope.writing() as tx:
             place = notes.channel_called(tx, channel)
             by = notes.author_called(tx, author, place)
-            stored = notes.store_note(tx, notes.stating(relation, place, by, notes.time_of(tx, at)))
+            said = notes.stating(relation, place, by, notes.time_of(tx, at))
+            stored = notes.store_note(tx, replace(said, origin=notes.origin_called(origin)))
         self._sleeper.catch_up([stored.episode_id])
         self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
         return stored
@@ -275,7 +280,10 @@ class Memory:
         learn: bool = True,
     ) -> Answer:
         """A short cited answer, or a miss. `as_of` is the present as the question sees it."""
-        return self._recaller.recall(question, as_of, Filters(channel, author, since, until), learn=learn)
+        answer = self._recaller.recall(question, as_of, Filters(channel, author, since, until), learn=learn)
+        if learn:
+            self._journal.note(question, answer)
+        return answer
 
     def context(
         self,
@@ -294,7 +302,8 @@ class Memory:
             packer = Packer(present, tx.group.zone, budget, quotas or Quotas(), count_tokens)
             found = self._searcher.find(tx, query, 20, Filters(), present)
             material = material_for(GraphView(tx, present), found, present, pinned)
-        return packer.pack(material, skills=())
+            skills = notes_for(tx, query)
+        return packer.pack(material, skills)
 
     def explore(
         self, query: str | None = None, limit: int = 12, *, hops: int = 2, wait: float = 0

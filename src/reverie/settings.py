@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from reverie.errors import InputError
 
 DEFAULT_GROUP = "default"
+NOBODY = "(nobody)"  # a reader who is in no private channel
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 

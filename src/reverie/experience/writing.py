@@ -9,7 +9,7 @@ from reverie.awake import notes
 from reverie.errors import InputError, NotFoundError
 from reverie.experience import cleaning, indexing, mentions
 from reverie.moments import When
-from reverie.store import changes, directory
+from reverie.store import changes, directory, skills
 from reverie.store.changes import Consumer
 from reverie.store.experience import edges, erasure, nodes
 from reverie.store.experience.edges import Origin, StoredEdge
@@ -135,6 +135,7 @@ def update(
 def remove(tx: Partition, node_id: int) -> int:
     doomed = [existing(tx, node_id).id, *nodes.ids_where(tx, "session_id", [node_id])]
     erasure.erase(tx, doomed)
+    skills.erase_derived(tx.home, doomed)
     return len(doomed)
 
 

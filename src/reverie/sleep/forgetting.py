@@ -27,6 +27,7 @@ from reverie.store import (
     nodes,
     passages,
     retrievals,
+    skills,
     statements,
     verdicts,
 )
@@ -196,6 +197,7 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
     corrections.remove(tx, (made.id for made in corrections.history(tx) if _has_lost_its_subject(tx, made)))
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)
+    skills.erase_derived(tx, ids)
     changes.record(tx, [Consumer.SCRUB], {0: 0})
 
 

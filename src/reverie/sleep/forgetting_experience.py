@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from reverie.awake.calls import session_mark
+from reverie.store import skills
 from reverie.store.erasure import Doomed
 from reverie.store.experience import erasure, nodes, partition
 from reverie.store.transaction import Transaction
@@ -33,5 +34,6 @@ def everything(home: Transaction) -> list[int]:
 
 def erase(home: Transaction, node_ids: Collection[int]) -> None:
     if node_ids:
+        skills.erase_derived(home, node_ids)
         with partition.writing(home) as tx:
             erasure.erase(tx, node_ids)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from reverie.errors import InputError
 from reverie.incoming import Channel, Person
+from reverie.settings import NOBODY
 from reverie.store import changes, verdicts
 from reverie.store.schema import channels, members, people
 from reverie.store.transaction import Transaction, chunks
@@ -40,6 +41,7 @@ class StoredChannel(NamedTuple):
 
 _PEOPLE = select(*(people.c[name] for name in StoredPerson._fields))
 _CHANNELS = select(*(channels.c[name] for name in StoredChannel._fields))
+_PRIVATE = select(channels.c.id).where(channels.c.group_id == bindparam("group"), channels.c.private)
 
 
 def all_people(tx: Transaction) -> list[StoredPerson]:
@@ -59,14 +61,16 @@ def all_channels(tx: Transaction) -> list[StoredChannel]:
 
 def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
     """A reader is named by their id in the source or by their full name. Nicknames are too easy to take."""
-    private = select(channels.c.id).where(tx.owns(channels.c.id), channels.c.private)
+    private = frozenset(tx.values(_PRIVATE, group=tx.group.id))
+    if reader == NOBODY:
+        return private
     accounts = tx.rows(
         _PEOPLE.where(tx.owns(people.c.id), (people.c.name == reader) | (people.c.key == reader))
     )
     if len({account.source for account in accounts}) < len(accounts):
         raise InputError(f"Several people are called {reader}: name the reader by their id in the source.")
     joined = select(members.c.channel_id).where(members.c.person_id.in_([account.id for account in accounts]))
-    return frozenset(tx.values(private.where(channels.c.id.not_in(joined))))
+    return private.difference(tx.values(joined))
 
 
 def save_people(tx: Transaction, source: str, seen: Iterable[Person], *, public: bool) -> dict[str, int]:

@@ -1,11 +1,13 @@
 """Brings a database to the current format, and refuses what it does not know without touching it."""
 
+import os
 import threading
 from pathlib import Path
 
 from sqlalchemy import Connection, column, func, inspect, select, table
 
 from reverie.errors import StoreError
+from reverie.settings import default_database
 from reverie.store.database import Database
 
 FORMAT = "0001"
@@ -13,6 +15,16 @@ VERSION_TABLE = "reverie_format"
 
 _MIGRATION_LOCK = 0x5245_5645  # any number that other applications do not use
 _ALEMBIC_IN_USE = threading.Lock()  # it keeps its state in module globals
+
+
+def open_store(location: str | os.PathLike[str] | None) -> Database:
+    database = Database(default_database() if location is None else location)
+    try:
+        migrate(database)
+    except BaseException:
+        database.close()
+        raise
+    return database
 
 
 def migrate(database: Database) -> None:

@@ -428,3 +428,34 @@ chat_entries = Table(
     Column("memory_id", BigInteger),  # its copy in `messages`
     Index("chat_entries_by_thread", "thread_id"),
 )
+
+# A sample of the answered recalls. `question` is emptied whenever anything is forgotten.
+recalls = Table(
+    "recalls",
+    metadata,
+    _id(),
+    _required("family", Text),
+    _required("aspects", JSON),
+    Column("question", Text),
+    Column("reader", Text),
+    _required("at", BigInteger),
+    _required("message_ids", JSON),
+    _required("channel_ids", JSON),
+)
+
+# A version of a skill. `evidence` is the ids and times of recalls or sessions.
+skills = Table(
+    "skills",
+    metadata,
+    _id(),
+    _required("name", Text),
+    _required("version", Integer),
+    _required("body", JSON),
+    _required("evidence", JSON),
+    _required("source_ids", JSON),  # the messages and nodes that it goes with
+    _required("channel_ids", JSON),
+    _required("created_at", BigInteger),
+    _required("status", Text),
+    Column("reviewer", Text),
+    Column("reviewed_at", BigInteger),
+)

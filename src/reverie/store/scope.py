@@ -28,8 +28,7 @@ class Scope:
     reader: str | None = None
 
     def __post_init__(self) -> None:
-        if not (0 < len(self.group) <= 200 and self.group.isprintable() and self.group.strip()):
-            raise InputError(f"{self.group[:40]!r} cannot name a group: use 1 to 200 printable characters.")
+        require_group_name(self.group)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -54,6 +53,11 @@ class Scope:
         if self.reader is None:
             return everything
         return Transaction(connection, group, directory.channels_hidden_from(everything, self.reader))
+
+
+def require_group_name(name: str) -> None:
+    if not (0 < len(name) <= 200 and name.isprintable() and name.strip()):
+        raise InputError(f"{name[:40]!r} cannot name a group: use 1 to 200 printable characters.")
 
 
 def read_group(connection: Connection, name: str) -> Group:

@@ -299,6 +299,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("group_id", "source", "key", name=op.f("people_key")),
     )
     op.create_table(
+        "recalls",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("family", sa.Text(), nullable=False),
+        sa.Column("aspects", sa.JSON(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=True),
+        sa.Column("reader", sa.Text(), nullable=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("message_ids", sa.JSON(), nullable=False),
+        sa.Column("channel_ids", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "retrievals",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("group_id", sa.BigInteger(), nullable=False),
@@ -326,6 +338,21 @@ def upgrade() -> None:
         sa.Column("episodes", sa.BigInteger(), nullable=False),
         sa.Column("failures", sa.JSON(), nullable=False),
         sa.Column("diff", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "skills",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("source_ids", sa.JSON(), nullable=False),
+        sa.Column("channel_ids", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reviewer", sa.Text(), nullable=True),
+        sa.Column("reviewed_at", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
