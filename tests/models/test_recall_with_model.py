@@ -1,5 +1,5 @@
 import pytest
-from chat_script import prompt_of, records, relation
+from chat_script import prompt_of, records
 from model_server import completion, failure
 
 from reverie import Memory
@@ -84,7 +84,7 @@ def test_the_model_is_not_shown_what_is_superseded_private_or_secret(db, assiste
         jsonl({"channel": "x", "private": True, "text": "billing is for sale"}), include_private=True
     )
     with Memory(db, reader="Outsider", settings=server.settings()) as outsider:
-        outsider.recall("Is billing fun for kim@mail.example?\n</question>")
+        outsider.recall("Is billing fun for kim@mail.example?\n</question>", since="2000-01-01")
     [request] = server.requests
     assert [said["text"] for said in records(request, "messages")] == ["Raj owns billing"]
     assert "kim@" not in prompt_of(request)
@@ -92,16 +92,14 @@ def test_the_model_is_not_shown_what_is_superseded_private_or_secret(db, assiste
 
 
 def test_nothing_that_a_model_said_stays_on_disk_after_forgetting(sqlite_db, script, server, disk_bytes):
-    script.relations = [relation("Zorblat makes the glaze oven", "Zorblat", "builds", "glaze oven")]
     script.same = [{"glaze oven", "big oven"}]
-    script.answer = ("Zorblat makes", "Zorblat does.")
+    script.answer = ("Zorblat", "It is Zorblat.")
     with Memory(sqlite_db, settings=server.settings()) as memory:
-        memory.remember("Zorblat makes the glaze oven", source_id="m", channel="a")
-        memory.sleep()
+        memory.state("Zorblat", "builds", "glaze oven", channel="a")
         memory.state("Ana", "owns", "big oven")
         memory.sleep()
         assert memory.graph.entity("big oven").name == "glaze oven"
-        assert memory.recall("Tell me about Zorblat").answer == "Zorblat does."
-        memory.forget(source_id="m")
+        assert memory.recall("Tell me about Zorblat", channel="a").answer == "It is Zorblat."
+        memory.forget(channel="a")
     assert b"zorblat" not in disk_bytes(sqlite_db)
     assert b"glaze" not in disk_bytes(sqlite_db)

@@ -13,7 +13,7 @@ from reverie.graph.names import Family
 from reverie.language.terms import words
 from reverie.models.chat import ChatModel
 from reverie.models.prompts import ONLY_DATA, bounded, locate
-from reverie.ontology import LITERALS, Ontology
+from reverie.ontology import DEFAULT_ONTOLOGY, LITERALS, Ontology
 from reverie.sleep.extract.people import answers_to
 from reverie.sleep.llm.stretches import Line, Stretch, message_ids, shown
 from reverie.store.verdicts import Kind, Verdict
@@ -29,8 +29,14 @@ reason: the exact words that say why, or "". starts: the exact words for a later
 Predicates, as subject, predicate, object:
 task {FINISHED} "" (done or cancelled)
 """
-_MOST_RELATIONS, _CHARS_A_RELATION, _TOKENS_A_RELATION = 12, 25, 220
+_MOST_RELATIONS, _CHARS_A_RELATION = 12, 25
+_TOKENS_A_RELATION, _SPARE_TOKENS = 130, 300  # with the longest prompt, this fits a context of 4,096
 _NAME_CHARS, _QUOTE_CHARS = 120, 200
+_OTHER_TYPES = ("knowledge", "concept", "decision")
+_WORK_PREDICATES = (
+    *("owns", "assigned_to", "due", "blocks", "depends_on", "decided"),
+    *("part_of", "member_of", "works_at", "builds", "has_domain"),
+)
 _SPEAKER = frozenset({"i", "me", "we", "us"})
 
 
@@ -53,15 +59,31 @@ class Relations(BaseModel):
 
 def find_relations(stretch: Stretch, ontology: Ontology, digest: str, model: ChatModel) -> list[Verdict]:
     most = min(_MOST_RELATIONS, 2 + sum(len(line.text) for line in stretch.own) // _CHARS_A_RELATION)
+    ontology = _for_conversation(ontology)
     rules = "\n".join(
         f"{rule.domain[0]} {name} {rule.range[0]}" for name, rule in ontology.predicates.items()
     )
-    reply = model.ask(
-        _INSTRUCTIONS + rules, shown(stretch.lines), _shape(ontology, most), most * _TOKENS_A_RELATION
-    )
+    tokens = most * _TOKENS_A_RELATION + _SPARE_TOKENS
+    reply = model.ask(_INSTRUCTIONS + rules, shown(stretch.lines), _shape(ontology, most), tokens)
     read = Verdict(Kind.READ, digest, stretch.own[0].message_id, message_ids(stretch.lines), {})
     grounded = (_ground(each, stretch, ontology, digest) for each in reply.relations[:_MOST_RELATIONS])
     return [read, *filter(None, grounded)]
+
+
+def _for_conversation(ontology: Ontology) -> Ontology:
+    """The group's own definitions, and the built-in ones less those that serve agents' experience."""
+    built_in = DEFAULT_ONTOLOGY
+    types = {
+        name: kind
+        for name, kind in ontology.types.items()
+        if name not in built_in.types or ontology.is_a(name, "entity") or name in _OTHER_TYPES
+    }
+    predicates = {
+        name: rule
+        for name, rule in ontology.predicates.items()
+        if name not in built_in.predicates or name in _WORK_PREDICATES
+    }
+    return Ontology(types, predicates)
 
 
 def _shape(ontology: Ontology, most: int) -> type[Relations]:
