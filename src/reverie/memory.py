@@ -190,8 +190,9 @@ class Memory:
         source_id: str | None = None,
         origin: str = Origin.PERSON,
         embed: bool = True,
+        extract: bool = False,
     ) -> StoredMessage:
-        """Stores one message, said `at` that time or else now."""
+        """Stores one message, said `at` that time or else now. With `extract`, its facts hold on return."""
         with self._scope.writing() as tx:
             place = notes.channel_called(tx, channel)
             by = notes.author_called(tx, author, place)
@@ -199,6 +200,8 @@ class Memory:
                 place, text, source_id, by, notes.time_of(tx, at), thread, notes.origin_called(origin)
             )
             stored = notes.store_note(tx, said)
+        if extract:
+            self._sleeper.catch_up([stored.episode_id])
         if embed:
             self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
         return stored

@@ -247,7 +247,7 @@ class SleepRun:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """`kind` is "reject", "edit", "annotate", "merge" or "split". `about` says what it was applied to."""
+    """`kind` is "reject", "edit", "annotate", "merge", "split" or "confirm", and `about` its target."""
 
     id: int
     kind: str
@@ -256,6 +256,15 @@ class Correction:
     author: str | None
     at: datetime | None
     undone_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Unconfirmed:
+    """An agent's message that waits for a person. `would_end` is empty if it only reopens a finished task."""
+
+    message_id: int
+    evidence: list[Citation]
+    would_end: list[Fact]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """Folds claims into the periods in which each relation held. The result depends on their times alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field
 
 from reverie.assertions import FINISHED
 from reverie.moments import UNDATED
@@ -21,6 +21,7 @@ class Period:
     object: Side
     claims: list[Claim]  # the one that opened it, then those that repeated it
     ended_by: Claim | None = None
+    contested_by: list[Claim] = field(default_factory=list)  # agents' claims that would have ended it
 
     @property
     def start(self) -> int:
@@ -45,14 +46,17 @@ class Period:
         return self.subject.key in keys or self.object.key in keys
 
 
-def fold(claims: Iterable[Claim], ontology: Ontology) -> list[Period]:
-    """In order of their starts. Whatever is dated comes after whatever is not."""
+def fold(claims: Iterable[Claim], ontology: Ontology, unconfirmed: Container[int] = ()) -> list[Period]:
+    """In order of their starts. Whatever is dated comes after whatever is not.
+
+    `unconfirmed` is the ids of agents' claims. One of those has no effect if it would end a person's.
+    """
     dated = (
         claim._replace(at=-UNDATED, said_at=-UNDATED) if claim.at == UNDATED else claim for claim in claims
     )
     in_order = sorted(dated, key=lambda claim: (claim.at, claim.said_at, claim.spans[-1], claim.id))
-    timeline = _Timeline(ontology)
-    for claim in _without_cancelled(list(_mirrored_alike(in_order, ontology)), ontology):
+    timeline = _Timeline(ontology, unconfirmed)
+    for claim in _without_cancelled(list(_mirrored_alike(in_order, ontology)), ontology, unconfirmed):
         timeline.apply(claim)
     return timeline.periods
 
@@ -63,7 +67,8 @@ def slot(rule: Predicate, subject: Side | None, object_: Side | None) -> Side | 
 
 
 class _Timeline:
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, unconfirmed: Container[int]) -> None:
+        self._unconfirmed = unconfirmed
         self._rules = ontology.predicates
         self._open: defaultdict[tuple[str, str, str], dict[Period, None]] = defaultdict(dict)
         self.periods: list[Period] = []
@@ -80,19 +85,25 @@ class _Timeline:
             self._start(rule, subject, object_, claim)
 
     def _start(self, rule: Predicate, subject: Side, object_: Side, claim: Claim) -> None:
+        ending = []
         if rule.single:
             sides = (None, object_) if rule.single == "subject" else (subject, None)
             edge = (rule.name, subject.key, object_.key)
-            self._close([rival for rival in self._matching(rule.name, *sides) if rival.edge != edge], claim)
+            ending += [rival for rival in self._matching(rule.name, *sides) if rival.edge != edge]
         for side in rule.while_unfinished:
-            self._close(self._matching(FINISHED, getattr(claim, side), None), claim)
-        self._open_or_repeat(subject, object_, claim)
+            ending += self._matching(FINISHED, getattr(claim, side), None)
+        if self._close(ending, claim):
+            self._open_or_repeat(subject, object_, claim)
 
     def _finish(self, task: Side, claim: Claim) -> None:
-        for rule in self._rules.values():
-            for side in rule.while_unfinished:
-                self._close(list(self._open[rule.name, side, task.key]), claim)
-        self._open_or_repeat(task, _NO_OBJECT, claim)
+        ending = [
+            period
+            for rule in self._rules.values()
+            for side in rule.while_unfinished
+            for period in self._open[rule.name, side, task.key]
+        ]
+        if self._close(ending, claim):
+            self._open_or_repeat(task, _NO_OBJECT, claim)
 
     def _open_or_repeat(self, subject: Side, object_: Side, claim: Claim) -> None:
         if standing := self._matching(claim.predicate, subject, object_):
@@ -103,11 +114,19 @@ class _Timeline:
         for index in self._indexes(period):
             index[period] = None
 
-    def _close(self, periods: list[Period], claim: Claim) -> None:
-        for period in periods:
+    def _close(self, periods: list[Period], claim: Claim) -> bool:
+        """Closes all of them, or none if the claim must wait for a person."""
+        if claim.id in self._unconfirmed and any(
+            backing.id not in self._unconfirmed for period in periods for backing in period.claims
+        ):
+            for period in periods:
+                period.contested_by.append(claim)
+            return False
+        for period in dict.fromkeys(periods):
             period.ended_by = claim
             for index in self._indexes(period):
                 del index[period]
+        return True
 
     def _matching(self, predicate: str, subject: Side | None, object_: Side | None) -> list[Period]:
         given = (("subject", subject), ("object", object_))
@@ -135,7 +154,7 @@ def _mirrored_alike(claims: list[Claim], ontology: Ontology) -> Iterator[Claim]:
         yield claim
 
 
-def _without_cancelled(claims: list[Claim], ontology: Ontology) -> list[Claim]:
+def _without_cancelled(claims: list[Claim], ontology: Ontology, unconfirmed: Container[int]) -> list[Claim]:
     """A change announced for later is off if, before it is due, it is withdrawn or another is announced."""
     announced: dict[tuple[str, str], Claim] = {}
     cancelled = set()
@@ -145,6 +164,8 @@ def _without_cancelled(claims: list[Claim], ontology: Ontology) -> list[Claim]:
             continue
         announces = claim.at > claim.said_at and not claim.ends
         if (plan := announced.get((rule.name, thing.key))) and plan.said_at < claim.said_at < plan.at:
+            if claim.id in unconfirmed and plan.id not in unconfirmed:
+                continue
             withdraws = claim.ends and (claim.subject, claim.object) == (plan.subject, plan.object)
             if announces or withdraws:
                 cancelled.add(plan.id)

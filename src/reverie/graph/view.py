@@ -107,14 +107,22 @@ class GraphView:
         return claim.signature in self._rejected or claim.spans[-1].message_id in self._undone_edits
 
     def _fold(self, claims: Iterable[Claim]) -> list[Period]:
-        standing = (
+        standing = [
             claim
             for claim in claims
             if claim.predicate != ALIAS
             and not self.rejects(claim)
             and (min(claim.at, claim.said_at) <= self._said_by or claim.said_at == UNDATED)
-        )
-        return fold(standing, self.ontology)
+        ]
+        return fold(standing, self.ontology, self._unconfirmed(standing) if standing[1:] else ())
+
+    def _unconfirmed(self, claims: list[Claim]) -> set[int]:
+        by_agents = assertions.said_by_agents(self.tx, {claim.spans[-1].message_id for claim in claims})
+        return {
+            claim.id
+            for claim in claims
+            if claim.spans[-1].message_id in by_agents and claim.signature not in self._confirmed
+        }
 
     @cached_property
     def _corrections(self) -> list[StoredCorrection]:
@@ -122,10 +130,17 @@ class GraphView:
 
     @cached_property
     def _rejected(self) -> set[str]:
+        return self._targets_of(Kind.REJECT, Kind.EDIT)
+
+    @cached_property
+    def _confirmed(self) -> set[str]:
+        return self._targets_of(Kind.CONFIRM)
+
+    def _targets_of(self, *kinds: Kind) -> set[str]:
         return {
             signature
             for made in self._corrections
-            if made.kind in (Kind.REJECT, Kind.EDIT) and not made.undone_at
+            if made.kind in kinds and not made.undone_at
             for signature in made.targets
         }
 

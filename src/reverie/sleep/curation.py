@@ -8,7 +8,7 @@ from reverie import moments
 from reverie.assertions import ALIAS, FINISHED
 from reverie.awake import notes
 from reverie.errors import InputError, NotFoundError
-from reverie.graph import entities, reports
+from reverie.graph import entities, reports, unconfirmed
 from reverie.graph.names import Family, read_name
 from reverie.graph.neighbourhood import Neighbourhood, neighbourhood
 from reverie.graph.periods import Period
@@ -16,7 +16,7 @@ from reverie.graph.reflections import reflect
 from reverie.graph.view import GraphView
 from reverie.incoming import Relation
 from reverie.ontology import DEFAULT_ONTOLOGY, Ontology, Predicate, TypeDef
-from reverie.records import Citation, Correction, Entity, Fact, Reflection
+from reverie.records import Citation, Correction, Entity, Fact, Reflection, Unconfirmed
 from reverie.sleep.cycle import Sleeper
 from reverie.store import assertions, corrections, mentions
 from reverie.store.corrections import Kind, StoredCorrection
@@ -141,6 +141,19 @@ class Graph:
             self._resolve_again(tx, made)
         return self._shown(made)
 
+    def unconfirmed(self) -> list[Unconfirmed]:
+        """What agents said that would end a person's fact, and so has no effect yet. Oldest first."""
+        with self._scope.reading() as tx:
+            return unconfirmed.listed(GraphView(tx), moments.now())
+
+    def confirm(self, message_id: int, *, note: str | None = None, author: str | None = None) -> Correction:
+        """The agent was right: its message counts as a person's would, from when it was said."""
+        return self._settle(Kind.CONFIRM, message_id, note, author)
+
+    def decline(self, message_id: int, *, note: str | None = None, author: str | None = None) -> Correction:
+        """The agent was wrong."""
+        return self._settle(Kind.REJECT, message_id, note, author)
+
     def undo(self, correction: Correction | int) -> Correction:
         """The correction stays in the history, and no longer applies."""
         wanted = correction if isinstance(correction, int) else correction.id
@@ -164,6 +177,12 @@ class Graph:
             period = _period(tx, fact)
             cited = sorted({span.message_id for claim in period.claims for span in claim.spans})
             made = _record(tx, kind, _signatures(period), cited, note, author)
+        return self._shown(made)
+
+    def _settle(self, kind: Kind, message_id: int, note: str | None, author: str | None) -> Correction:
+        with self._scope.writing() as tx:
+            signatures = [claim.signature for claim in unconfirmed.claims_of(GraphView(tx), message_id)]
+            made = _record(tx, kind, signatures, [message_id], note, author)
         return self._shown(made)
 
     def _resolve_again(self, tx: Transaction, made: StoredCorrection) -> None:

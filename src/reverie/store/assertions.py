@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, delete, insert, select, update
 
 from reverie.assertions import Span
+from reverie.incoming import Origin
 from reverie.store import changes
-from reverie.store.schema import assertions, evidence, mentions, nodes, statements
+from reverie.store.schema import assertions, evidence, mentions, messages, nodes, statements
 from reverie.store.transaction import AnyRow, Transaction, chunks
 
 
@@ -72,6 +73,8 @@ _CITING = _CLAIMS.where(
 )
 _BY_ID = _CLAIMS.where(assertions.c.id.in_(_AMONG))
 _IN_EPISODES = _CLAIMS.where(assertions.c.episode_id.in_(_AMONG))
+_BY_AGENTS = select(messages.c.id).where(messages.c.origin == Origin.AGENT.value)
+_BY_AGENTS_AMONG = _BY_AGENTS.where(messages.c.id.in_(_AMONG))
 
 
 def about(tx: Transaction, entities: Iterable[str]) -> list[Claim]:
@@ -88,6 +91,14 @@ def by_id(tx: Transaction, ids: Iterable[int]) -> list[Claim]:
 
 def in_episodes(tx: Transaction, episode_ids: Iterable[int]) -> list[Claim]:
     return _among(tx, _IN_EPISODES, episode_ids)
+
+
+def said_by_agents(tx: Transaction, message_ids: Iterable[int] | None = None) -> set[int]:
+    """Which of these messages, or else of all that are evidence, an agent wrote."""
+    if message_ids is None:
+        cited = select(evidence.c.message_id).where(tx.owns(evidence.c.message_id))
+        return set(tx.values(_BY_AGENTS.where(messages.c.id.in_(cited))))
+    return {id_ for some in chunks(message_ids) for id_ in tx.values(_BY_AGENTS_AMONG, among=some)}
 
 
 def everything(tx: Transaction) -> list[Claim]:

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     ANNOTATE = "annotate"
     MERGE = "merge"
     SPLIT = "split"
+    CONFIRM = "confirm"
 
 
 class StoredCorrection(NamedTuple):

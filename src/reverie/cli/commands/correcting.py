@@ -70,6 +70,27 @@ def split(call: Invocation, name: Name, author: By = None) -> None:
 
 @app.command()
 @command()
+def pending(call: Invocation) -> None:
+    """List what agents said that would end a person's fact."""
+    call.show(call.memory.graph.unconfirmed(), facts.unconfirmed, if_empty="Nothing awaits confirmation.")
+
+
+@app.command()
+@command()
+def confirm(call: Invocation, message_id: Id, note: Note = None, author: By = None) -> None:
+    """Say that an agent was right. `reverie correct pending` gives the ids."""
+    call.show(call.memory.graph.confirm(message_id, note=note, author=author), facts.correction)
+
+
+@app.command()
+@command()
+def decline(call: Invocation, message_id: Id, note: Note = None, author: By = None) -> None:
+    """Say that an agent was wrong."""
+    call.show(call.memory.graph.decline(message_id, note=note, author=author), facts.correction)
+
+
+@app.command()
+@command()
 def undo(call: Invocation, correction_id: Id) -> None:
     """Withdraw a correction."""
     call.show(call.memory.graph.undo(correction_id), facts.correction)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from reverie.cli.page import Page, Part, dotted
 from reverie.cli.views import messages
-from reverie.records import Brief, Citation, Correction, Entity, Fact, FactChange, Reflection
+from reverie.records import Brief, Citation, Correction, Entity, Fact, FactChange, Reflection, Unconfirmed
 
 _QUOTES_SHOWN = 4
 
@@ -116,6 +116,16 @@ def correction(page: Page, made: Correction) -> None:
 def corrections(page: Page, listed: Sequence[Correction]) -> None:
     for made in listed:
         correction(page, made)
+
+
+def unconfirmed(page: Page, listed: Sequence[Unconfirmed]) -> None:
+    for each in listed:
+        page.heading(f"Message {each.message_id}")
+        _evidence(page, each.evidence, "  ")
+        for fact in each.would_end:
+            headline(page, fact, lead=("  would end: ", "yellow"))
+    page.gap()
+    page.hint("Settle each with `reverie correct confirm ID` or `reverie correct decline ID`.")
 
 
 def _cause(change: FactChange) -> list[Citation]:
