@@ -50,6 +50,20 @@ def test_without_a_model_a_reply_is_cited_recall_or_an_honest_miss(memory, say):
     assert (memory.chat.model, memory.chat.get(chat.id).title) == (None, "Who owns billing?")
 
 
+def test_without_a_model_a_follow_up_is_answered_and_not_the_question_before_it(memory, say):
+    memory.state("Omar", "owns", "billing")
+    memory.state("billing", "depends_on", "the ledger")
+    chat = memory.chat.start()
+    say(memory, chat.id, "Who owns billing?")
+    assert "ledger" in say(memory, chat.id, "What does it depend on?").text
+
+
+def test_a_question_that_was_ingested_is_no_answer_to_itself(memory, say):
+    chat = memory.chat.start()
+    replies = [say(memory, chat.id, text) for text in ["Who owns payroll?", "thanks!"] * 3]
+    assert [reply.citations for reply in replies] == [[]] * 6
+
+
 def test_a_model_that_is_down_gives_way_to_cited_recall(talking, server, say):
     talking.state("Omar", "owns", "billing")
     server.replies = [failure(503, "busy")]

@@ -51,6 +51,12 @@ def test_a_context_is_empty_when_nothing_is_relevant(team, query):
     assert team.context(query).text == ""
 
 
+def test_the_relation_that_is_asked_about_comes_first(team):
+    team.state("billing", "depends_on", "the ledger", at="2026-05-01")
+    assert team.context("billing owner").facts[0].predicate == "owns"
+    assert team.context("billing dependencies").facts[0].predicate == "depends_on"
+
+
 def test_a_rejected_fact_is_not_quoted(team):
     team.graph.reject(team.facts()[0])
     assert "Omar" not in team.context(QUESTION).text

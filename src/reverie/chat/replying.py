@@ -58,9 +58,9 @@ class Reply:
         if self.stopped.is_set() or place is None:
             return
         turns = wording.latest(history[: place + 1])
-        query = wording.query(turns)
-        memory = self.means.context(query, pinned)
-        answer = None if self._model else self.means.recall(query)
+        memory = self.means.context(wording.query(turns), pinned)
+        question = None if self._model else wording.question(turns, memory)
+        answer = self.means.recall(question) if question else None
         if not (entry := self._start(turns, memory, answer)):
             yield from self.write()  # something was forgotten meanwhile, so look again
             return

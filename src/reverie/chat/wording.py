@@ -8,6 +8,7 @@ from itertools import groupby
 from reverie.errors import InputError, LimitError
 from reverie.language import recalled
 from reverie.language.redaction import PLACEHOLDER
+from reverie.language.terms import STOP_TERMS, terms
 from reverie.language.text import storable
 from reverie.models.chat import Messages
 from reverie.recall.context import Context
@@ -25,6 +26,7 @@ _LINK = re.compile(r"://\S+")
 _POINTS_BACK = re.compile(
     r"(?i)\b(?:it|its|they|them|their|he|she|his|her)\b|\b(?:that|this)\W*$|^(?:and|why\W*$)"
 )
+_IT = re.compile(r"(?i)\bit\b|\b(?:that|this)(?=\W*$)")
 _INSTRUCTIONS = (
     "You are an assistant with a memory of the user's conversations. Answer in Markdown, briefly. "
     "What you take from memory, attribute to its author and date. What is marked SUPERSEDED no longer holds. "
@@ -65,6 +67,17 @@ def query(turns: Sequence[Entry]) -> str:
     """What to look up: the last message, after the one before it if it points back at that."""
     asked = [turn.text[:_QUERY_CHARACTERS] for turn in turns if turn.role == Role.USER]
     return " ".join(asked[-2:] if _POINTS_BACK.search(asked[-1]) else asked[-1:])
+
+
+def question(turns: Sequence[Entry], memory: Context) -> str | None:
+    """What to ask recall: the last message, with "it" spelt out as what the one before named."""
+    *earlier, text = (turn.text[:_QUERY_CHARACTERS] for turn in turns if turn.role == Role.USER)
+    said = set(terms(earlier[-1])) if earlier else set()
+    names = (name for fact in memory.facts for name in (fact.subject, fact.object))
+    meant = next((name for name in names if (own := set(terms(name)) - STOP_TERMS) and own <= said), None)
+    if not (memory or is_question(text)):
+        return None
+    return _IT.sub(lambda _: meant, text, 1) if meant else text
 
 
 def prompt(turns: Sequence[Entry], memory: Context) -> Messages:

@@ -22,11 +22,21 @@ from reverie.store.transaction import Transaction
 # Pairs of a share of the query's words and a cosine. A hit must reach both of one pair.
 _RELEVANT = ((0.6, -1), (0.3, 0.3), (0.01, 0.42), (0, 0.55))
 # These say what is asked about a topic. They are the topic only where the query has no other.
-_RELATIONS = frozenset(terms("own owner due deadline block blocker depend decide decision assigned status"))
+_RELATIONS = {
+    term: predicates.split()
+    for predicates, words in {
+        "owns assigned_to": "own owner assigned status",
+        "due": "due deadline",
+        "blocks": "block blocker",
+        "depends_on": "depend dependency",
+        "decided": "decide decision",
+    }.items()
+    for term in terms(words)
+}
 _MANNERS = frozenset(
     terms("tell know remind now currently please thanks hello hi hey ok okay yes no great good")
 )
-_NO_TOPIC = STOP_TERMS | _RELATIONS | _MANNERS
+_NO_TOPIC = STOP_TERMS | _RELATIONS.keys() | _MANNERS
 _FACTS_OF_A_PERSON = 40
 _MOST_FACTS = 50
 _QUOTES_PER_EPISODE = 3
@@ -73,13 +83,11 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
     periods = periods_near(view, named, present, _FACTS_OF_A_PERSON)
     periods = begun([*periods, *_stated_in(view, hits, present)], present)
     rank = {hit.id: place for place, hit in reversed(list(enumerate(hits)))}
-    asked = {term.text for term in found.query.terms}
+    asked = {predicate for term in found.query.terms for predicate in _RELATIONS.get(term.text, ())}
 
     def order(period: Period) -> tuple[float, ...]:
         cited = (rank.get(span.message_id, len(hits)) for claim in period.claims for span in claim.spans)
-        closeness = (
-            len(named.intersection(period.edge)) + len(asked.intersection(terms(period.predicate))) / 2
-        )
+        closeness = len(named.intersection(period.edge)) + (period.predicate in asked) / 2
         return not period.holds_at(present), -closeness, -period.end, min(cited), -period.start
 
     periods = sorted(periods, key=order)[:_MOST_FACTS]
@@ -132,7 +140,7 @@ def patterns_in(view: GraphView, periods: Iterable[Period]) -> list[Reflection]:
 
 
 def _with_replies(tx: Transaction, hits: list[Hit], present: int) -> list[Hit]:
-    """A question tells little without what was said next, and nothing if it is all there is."""
+    """A question tells little without another's reply, and nothing if it is all there is."""
     told = []
     for hit in hits:
         if "?" not in hit.quote:
@@ -143,7 +151,7 @@ def _with_replies(tx: Transaction, hits: list[Hit], present: int) -> list[Hit]:
         replies = [
             reply
             for reply in as_hits(near, later)
-            if not is_question(reply.text) and not _is_after(reply, present)
+            if reply.author != hit.author and not is_question(reply.text) and not _is_after(reply, present)
         ]
         told += [hit, *replies] if replies or not is_question(hit.quote) else []
     return told

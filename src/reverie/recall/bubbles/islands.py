@@ -6,7 +6,7 @@ from itertools import combinations
 
 Links = Mapping[Hashable, set[Hashable]]
 
-_SMALL_ISLAND = 6
+_SMALL_ISLAND = 10
 
 
 def linked(pairs: Iterable[tuple[Hashable, Hashable]]) -> Links:

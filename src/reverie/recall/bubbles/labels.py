@@ -37,7 +37,7 @@ _EMPTY = STOP_TERMS | set(
         "get got go went make take look like want need know think see say said tell keep use try help "
         "now today yesterday tomorrow week still already something anything everyone someone team folks "
         "let well much many bit quick every each only first last next back down off through since because "
-        "until whether instead cc can't don't didn't isn't"
+        "until whether instead cc own regarding once can't don't didn't isn't"
     )
 )
 _UNLIKE_A_NOUN = re.compile(r"[a-z]{3}(?:ed|ly|ous)$")
