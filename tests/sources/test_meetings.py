@@ -93,6 +93,12 @@ def test_cloud_chat_keeps_line_breaks_and_drops_quotes_and_reactions(read):
     assert result.times[1] == "2026-02-03T10:01:20"
 
 
+def test_a_title_and_stray_spaces_do_not_hide_a_chat(read):
+    result = read("Weekly review\n\n00:01:00 \tSam\xa0Lee: \tone\n00:01:10\tAna:\ttwo\n")
+
+    assert (result.said, result.skipped) == ([("Sam Lee", "one"), ("Ana", "two")], {"title": 1})
+
+
 def test_direct_messages_in_a_saved_chat_are_private(read):
     result = read(
         "10:01:00 From Sam Lee to Everyone:\n\thello\n10:02:00 From Ana to Sam Lee(Direct Message):\n\tpsst\n"

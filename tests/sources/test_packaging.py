@@ -20,6 +20,7 @@ HELLO = lines({"text": "hello"})
         ("empty.jsonl", b"", "is empty"),
         ("photo.png", b"\x89PNG\r\n\x1a\n\0\0", "known format"),
         ("data.json", b'[{"a": 1}]', "known format"),
+        ("array.jsonl", b'[\n{"text": "a"}\n]', "one JSON array"),
         ("cut.zip", b"PK\x03\x04 and no more", "cut short"),
         ("wide.jsonl", HELLO.encode("utf-16"), "UTF-8"),
         ("bad.jsonl", b'{"body": "hello"}\n', 'no messages.*has no "text"'),

@@ -89,7 +89,7 @@ def table(tmp_path):
     "content",
     [
         'author,at,text\nSam,2026-02-03 10:15,"Yes, ""soon""\nreally"\n',
-        '\ufeffsep=;\r\nMessage;User_Name;Timestamp\r\n"Yes, ""soon""\r\nreally";Sam;03.02.2026 10:15\r\n;;\r\n',
+        '\ufeffsep=;\r\nMessage;User_Name;At\r\n"Yes, ""soon""\r\nreally";Sam;03.02.2026 10:15\r\n;;\r\n',
         'Weekly\n\nSpeaker\tDate\tTime\tText\nSam\t3 Feb 2026\t10:15 AM\t"Yes, ""soon""\nreally"\n',
     ],
 )

@@ -12,6 +12,7 @@ from reverie.sources.reader import DamageError, Options, Reader
 from reverie.sources.rows import Rows
 
 _OBJECT = re.compile(rb'^[ \t]*\{[ \t]*"', re.MULTILINE)
+_ARRAY = re.compile(rb"\s*\[\s*\{")
 _TEXT_FIELD = re.compile(rb'"text"\s*:')
 _MAY_STATE_ACCESS = re.compile(rb'"(?:private|members)"')
 
@@ -19,8 +20,12 @@ _MAY_STATE_ACCESS = re.compile(rb'"(?:private|members)"')
 def claims(file: File, head: bytes) -> bool:
     """Under the format's own extension the first lines may be damaged, and are then reported as such."""
     if file.suffix in (".jsonl", ".ndjson"):
-        return bool(_OBJECT.search(head)) and not head.lstrip().startswith((b"[\n", b"[\r", b"[{"))
+        return bool(_OBJECT.search(head)) and not _ARRAY.match(head)
     return bool(_OBJECT.match(head.lstrip()) and _TEXT_FIELD.search(head))
+
+
+def is_array(head: bytes) -> bool:
+    return bool(_ARRAY.match(head) and _TEXT_FIELD.search(head))
 
 
 def reader(files: Sequence[File], options: Options) -> Reader:

@@ -9,10 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reverie.incoming import Channel, Message, Person, Record
+from reverie.incoming import Channel, Message, Record
 from reverie.language.text import storable
 from reverie.sources.files import File
-from reverie.sources.keys import key_of
+from reverie.sources.keys import key_of, person_called
 from reverie.sources.reader import EMPTY, DamageError, Options, Reader
 from reverie.sources.times import time_in_name
 from reverie.sources.written_dates import DateColumn
@@ -49,7 +49,7 @@ def _records(given: datetime | None, file: File) -> Iterator[Record]:
     # Many notes share a name, and their content changes, so only its place tells a note from others.
     key = key_of(Path(file.label).resolve())
     channel = Channel("notes", key, fields.get("title") or file.stem)
-    author = Person(name, name) if (name := fields.get("author")) else None
+    author = person_called(name) if (name := fields.get("author")) else None
     dates = DateColumn()
     dates.note(written := fields.get("date") or fields.get("created", ""))
     note_at = dates.read(written) or time_in_name(file.stem) or given

@@ -48,6 +48,7 @@ def parse_json(content: bytes, label: str) -> Any:
         raise DamageError(NOT_UTF8) from error
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        cause = "more follows the value, with no line feed between" if cause == "Extra data" else cause
         place = f" in line {error.lineno}" if error.lineno > 1 else ""
         raise DamageError(f"is not valid JSON ({cause}{place}): correct it or export it again") from error
     except ValueError as error:

@@ -86,6 +86,8 @@ def _installed() -> Iterator[Source]:
 
 def _why_unknown(files: Sequence[File]) -> str:
     head = files[0].head() if len(files) == 1 else b""
+    if len(files) > 1 and any(slack.is_day_file(file.head()) for file in files[:3]):
+        return "has Slack's day files, but no channels.json or users.json above them: import the whole export"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return NOT_UTF8
     if head and claude_ai.is_manifest(files[0], head):
@@ -94,6 +96,8 @@ def _why_unknown(files: Sequence[File]) -> str:
         )
     if slack.is_day_file(head):
         return "is one file of a Slack export, without channel or people: import the whole zip or folder"
+    if jsonl.is_array(head):
+        return "is one JSON array, not JSON Lines: put each object on a line of its own, without the commas"
     if any(file.suffix == ".zip" for file in files):
         return "holds other zip archives: unpack it if it is an archive itself, and import each of those"
     return (

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, StringConstraints
 
-from reverie.incoming import Channel, Message, Origin, Person, Record, Relation
+from reverie.incoming import Channel, Message, Origin, Record, Relation
+from reverie.sources.keys import person_called
 from reverie.sources.parsing import Shape, checked
 from reverie.sources.reader import EMPTY, DamageError
 from reverie.sources.times import Time
@@ -51,7 +52,7 @@ class Rows:
         self._default_source = default_source
         self._private: set[tuple[str, str]] = set()
         self._members: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-        self._person = cache(lambda name: Person(name, name))
+        self._person = cache(person_called)
         self._channel = cache(self._new_channel)
 
     def note_access(self, fields: object) -> None:

@@ -16,6 +16,9 @@ _TIMES_THEN_SPEAKER = re.compile(
 _SPEAKER_THEN_TIME = re.compile(
     rf"^(?P<speaker>\S.{{0,100}}?)(?:[ \xa0]{{2,9}}|\t)(?P<clock>{CLOCK})$", re.MULTILINE
 )
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_TEXT = f"{_WORD}t"
+_SPACING = {f"{_WORD}p": "\n\n", f"{_WORD}br": "\n", f"{_WORD}tab": "\t"}
 _NOTICE = re.compile(r"^.{0,100} (?:started|stopped) transcription$", re.MULTILINE)
 
 
@@ -41,9 +44,11 @@ def _text(file: File) -> str:
         check_expansion(file.label, file.size, size)
         if size > limits.LARGEST_DOCUMENT:
             raise too_large(f"The content of {file.label}", limits.LARGEST_DOCUMENT)
-        paragraphs = [paragraph.text for paragraph in Document(content).paragraphs]
+        body = Document(content).element
     except LimitError:
         raise
     except Exception as error:  # python-docx passes on whatever zipfile, zlib and lxml raise
         raise DamageError("is not a readable Word document: download it again") from error
-    return "\n\n".join("\n".join(map(str.strip, paragraph.split("\n"))) for paragraph in paragraphs)
+    # One walk over the elements is far quicker than asking each paragraph for its text.
+    text = "".join(_SPACING.get(element.tag) or element.text or "" for element in body.iter(_TEXT, *_SPACING))
+    return "\n".join(map(str.strip, text.split("\n")))

@@ -11,9 +11,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from reverie.errors import InputError
-from reverie.incoming import Channel, Message, Person, Record
+from reverie.incoming import Channel, Message, Record
 from reverie.sources.files import ZIP_MAGIC, File
-from reverie.sources.keys import key_of
+from reverie.sources.keys import key_of, person_called
 from reverie.sources.meetings import teams, vtt, zoom
 from reverie.sources.meetings.cues import Cue
 from reverie.sources.reader import EMPTY, DamageError, Options, Reader
@@ -27,9 +27,11 @@ _DAY = timedelta(days=1)
 
 
 def claims(file: File, head: bytes) -> bool:
+    if file.suffix == ".md":  # a note that quotes a meeting
+        return False
     if not head.startswith(ZIP_MAGIC):
         return bool(
-            vtt.START.match(head) or zoom.layout(head[:500].decode(errors="replace").replace("\r", "\n"))
+            vtt.START.match(head) or zoom.layout(head[:4000].decode(errors="replace").replace("\r", "\n"))
         )
     if file.suffix != ".docx" and b"word/" not in head:
         return False
@@ -78,20 +80,18 @@ def _records(file: File, start: datetime) -> Iterator[Record]:
     for turn in cues if transcript.is_chat else _turns(cues):
         second = int(turn.offset.total_seconds())
         uses[second] += 1
-        author = _person(turn.speaker) if turn.speaker else None
+        author = person_called(turn.speaker) if turn.speaker else None
         source_id = f"{key}/{second}.{uses[second]}"
         yield Message(
             channel(turn.speaker, turn.recipient), turn.text, source_id, author, start + turn.offset
         )
 
 
-def _person(name: str) -> Person:
-    return Person(name, name)
-
-
 def _direct(meeting: Channel, *names: str) -> Channel:
     pair = sorted(names)
-    return Channel("meetings", key_of(meeting.key, *pair), ", ".join(pair), True, tuple(map(_person, pair)))
+    return Channel(
+        "meetings", key_of(meeting.key, *pair), ", ".join(pair), True, tuple(map(person_called, pair))
+    )
 
 
 def _carry_past_midnight(cues: list[Cue]) -> None:
