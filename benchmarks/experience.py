@@ -109,11 +109,13 @@ def tool_calls(run: Run) -> Iterator[tuple[str, Any, str]]:
 
 @contextmanager
 def recorded(runs: Sequence[Run], *, learn: bool) -> Iterator[tuple[Memory, dict[int, Run]]]:
-    """A session for each run: its opening request, its tool calls and its outcome, and never its task's id."""
+    """A session for each run: what the user said, the tool calls and the outcome, never the task's id."""
     with Memory(":memory:") as memory:
         agent, by_session = memory.agent, {}
         for run in runs:
             session = agent.start_session(description=opening(run)).id
+            for said in [message for message in run["traj"] if message["role"] == "user"][1:]:
+                agent.add("User", said["content"], type="observation", session=session, embed=False)
             for name, arguments, result in tool_calls(run):
                 agent.log_action(session, name, arguments, result, success=not result.startswith("Error"))
             agent.end_session(session, success=run["reward"] == 1, learn=learn)

@@ -1,50 +1,84 @@
-"""How well nodes match one wording of a query, by the keyword and cosine scores that messages get."""
+"""How well nodes match a query, in any of its wordings, by the keyword and cosine scores that messages get."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from reverie import moments
+from reverie.awake.embedding import Embedder
+from reverie.errors import ModelError
+from reverie.models.encoder import Vectors
 from reverie.recall import gather
-from reverie.recall.query import Query
-from reverie.store.experience import index
+from reverie.recall.matching import match
+from reverie.recall.query import NameIndex, Query, read_query
+from reverie.store.experience import index, nodes
 from reverie.store.experience.index import NodeFilter
+from reverie.store.experience.nodes import Standing
 from reverie.store.experience.partition import Partition
 from reverie.store.schema import PASSAGE_BITS
+from reverie.store.transaction import AnyRow
 from reverie.store.vectors import SignIndex
 
-_SEEDS = 40  # from each index
+_SEEDS = 30  # from each index
 _KEYWORD_SHARE = 0.5
+_TRUST_IN_REWORDING = 0.9
 
 
-@dataclass(frozen=True)
-class Wording:
-    query: Query
-    trust: float = 1
+class Matcher:
+    """Serves one search. `matches` run from 0 to about 1, and hold only what the reader may see."""
 
-    def candidates(self, tx: Partition, signs: SignIndex, only: NodeFilter, limit: int) -> set[int]:
-        count = max(_SEEDS, limit)
-        found = [gather._by_keyword(tx, self.query, only, count)]
-        if self.query.vector is not None:
-            found.append(signs.nearest(tx, self.query.vector, count, only))
-        return set((np.concatenate(found) >> PASSAGE_BITS).tolist())
+    def __init__(self, tx: Partition, embedder: Embedder, signs: SignIndex) -> None:
+        self._tx, self._embedder, self._signs = tx, embedder, signs
+        self._wordings: list[Query] = []
+        self.matches: dict[int, float] = {}
+        self.standings: dict[int, Standing] = {}
+        self.notice: str | None = None
 
-    def matches(self, tx: Partition, node_ids: Collection[int]) -> dict[int, float]:
-        """Each node's best passage, from 0 to about 1. One whose vector is pending is judged by its words."""
-        if not (rows := index.to_score(tx, node_ids)):
-            return {}
-        owners, terms, stored = zip(*rows, strict=True)
-        query = self.query
-        counts = np.array([[held.count(f" {t.text} ") for t in query.terms] for held in terms], np.float32)
-        length = np.array([held.count(" ") - 1 for held in terms], np.float32)
+    @property
+    def best(self) -> float:
+        return max(self.matches.values(), default=0)
+
+    @property
+    def has_vectors(self) -> bool:
+        return any(query.vector is not None for query in self._wordings)
+
+    def look_for(self, texts: Sequence[str], among_types: Iterable[frozenset[str]], limit: int) -> None:
+        """Gathers from each set of types apart, so that a common type cannot crowd out a rare one."""
+        tx, count, found = self._tx, max(_SEEDS, limit), []
+        filters = [NodeFilter(hidden_channels=tx.hidden_channels, types=types) for types in among_types]
+        for text in texts:
+            query = replace(read_query(tx, text, NameIndex([]), moments.now()), vector=self._vector(text))
+            self._wordings.append(query)
+            found += [gather.seeds(tx, self._signs, query, only, count) for only in filters]
+        self.score({*self.matches, *(np.concatenate(found) >> PASSAGE_BITS).tolist()})
+
+    def score(self, node_ids: Collection[int]) -> None:
+        """A node's match is that of its best passage under the best wording."""
+        seen = nodes.standings(self._tx, node_ids)
+        self.standings |= seen
+        if rows := index.to_score(self._tx, seen):
+            for number, query in enumerate(self._wordings):
+                scores = self._scores(query, rows) * (_TRUST_IN_REWORDING if number else 1)
+                for (node_id, *_), score in zip(rows, scores.tolist(), strict=True):
+                    self.matches[node_id] = max(score, self.matches.get(node_id, 0))
+
+    def _scores(self, query: Query, rows: Sequence[AnyRow]) -> Vectors:
+        """A passage whose vector is pending is judged by its words alone."""
+        tx = self._tx
+        _, terms, stored = zip(*rows, strict=True)
         weights = np.array([term.weight for term in query.terms], np.float32)
-        norm = 0.25 + 0.75 * length / (tx.group.term_count / tx.group.passage_count or 1)
-        score = counts * 2.2 / (counts + 1.2 * norm[:, None]) @ weights / max(weights.sum(), 1e-6)
-        if query.vector is not None:
-            cosine = gather._unpack(stored, len(query.vector)) @ query.vector
-            blended = _KEYWORD_SHARE * score + (1 - _KEYWORD_SHARE) * cosine
-            score = np.where([vector is None for vector in stored], score, blended)
-        best: dict[int, float] = {}
-        for owner, value in zip(owners, (score * self.trust).tolist(), strict=True):
-            best[owner] = max(value, best.get(owner, 0))
-        return best
+        by_term = match(query, terms).keyword_strength(tx.group)
+        keyword = by_term @ weights / max(weights.sum(), 1e-6)
+        if query.vector is None:
+            return keyword
+        cosine = gather.cosines(stored, query.vector)
+        blended = _KEYWORD_SHARE * keyword + (1 - _KEYWORD_SHARE) * cosine
+        return np.where([vector is None for vector in stored], keyword, blended)
+
+    def _vector(self, text: str) -> Vectors | None:
+        try:
+            return self._embedder.encode(self._tx.group, [text])[0] if self._tx.group.vector_count else None
+        except ModelError as error:
+            self.notice = self._embedder.notice_of(error)
+            return None
