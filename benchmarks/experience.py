@@ -109,7 +109,7 @@ def tool_calls(run: Run) -> Iterator[tuple[str, Any, str]]:
 
 @contextmanager
 def recorded(runs: Sequence[Run], *, learn: bool) -> Iterator[tuple[Memory, dict[int, Run]]]:
-    """A session for each run: what the user said, the tool calls and the outcome, never the task's id."""
+    """A session for each run: what the user said, the tool calls and the outcome, but no task id."""
     with Memory(":memory:") as memory:
         agent, by_session = memory.agent, {}
         for run in runs:

@@ -85,6 +85,13 @@ def test_a_dormant_node_ranks_last_and_wakes_when_it_is_used(memory, agent):
     assert (agent.get(old.id).dormant, agent.get(old.id).vitality) == (False, 1)
 
 
+def test_recording_an_old_outcome_does_not_age_what_it_used(agent, pair):
+    decision = agent.record_decision(None, "Make the lamps", "They sell", context=pair)
+    agent.record_outcome(decision.id, "None warped", success=True, at=after(days=-30))
+    agent.consolidate()
+    assert not any(agent.get(node).dormant for node in pair)
+
+
 def test_only_a_purge_deletes_and_only_what_is_dormant(memory, agent):
     memory.remember("An old message", at="2001-01-01")
     agent.add("Stale", at=after(days=-4))

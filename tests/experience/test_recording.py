@@ -166,6 +166,13 @@ def test_bad_input_is_refused_and_stores_nothing(agent, given, error):
     assert agent.stats().nodes == 0
 
 
+@pytest.mark.parametrize(("target", "weight"), [(None, 1), (4.5, 1), (2**70, 1), ("self", 1), ("other", 3)])
+def test_a_link_needs_two_real_ends_and_a_weight_within_bounds(agent, target, weight):
+    ids = {name: agent.add(name, embed=False).id for name in ("self", "other")}
+    with pytest.raises(InputError):
+        agent.link(ids["self"], ids.get(target, target), weight=weight)
+
+
 def test_text_that_a_database_would_refuse_is_stored(agent):
     node = agent.add("Nul\0 here", "half \ud83d pair", properties={"k\0": "v\0\ud83d"})
     assert agent.get(node.id).properties == {"k": "v\ufffd"}

@@ -25,7 +25,9 @@ class End(NamedTuple):
 def end_of(tx: Partition, given: int | str) -> End:
     if isinstance(given, str):
         entity = entities.only(tx.home, given)
-    elif given in tx.home.group.ids and (found := entity_nodes.by_id(tx.home, [given])):
+    elif (
+        type(given) is int and given in tx.home.group.ids and (found := entity_nodes.by_id(tx.home, [given]))
+    ):
         entity = found[0]
     else:
         node = writing.existing(tx, given)

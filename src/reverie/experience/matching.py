@@ -1,4 +1,4 @@
-"""How well nodes match a query, in any of its wordings, by the keyword and cosine scores that messages get."""
+"""How well nodes match a query, in any of its wordings, by the measures that messages are matched by."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -9,7 +9,9 @@ from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import ModelError
 from reverie.models.encoder import Vectors
-from reverie.recall import gather
+from reverie.recall.evidence import shares
+from reverie.recall.gather import Floats, cosines, seeds
+from reverie.recall.matching import match
 from reverie.recall.matching import match
 from reverie.recall.query import NameIndex, Query, read_query
 from reverie.store.experience import index, nodes
@@ -21,7 +23,6 @@ from reverie.store.transaction import AnyRow
 from reverie.store.vectors import SignIndex
 
 _SEEDS = 30  # from each index
-_KEYWORD_SHARE = 0.5
 _TRUST_IN_REWORDING = 0.9
 
 
@@ -50,7 +51,7 @@ class Matcher:
         for text in texts:
             query = replace(read_query(tx, text, NameIndex([]), moments.now()), vector=self._vector(text))
             self._wordings.append(query)
-            found += [gather.seeds(tx, self._signs, query, only, count) for only in filters]
+            found += [seeds(tx, self._signs, query, only, count) for only in filters]
         self.score({*self.matches, *(np.concatenate(found) >> PASSAGE_BITS).tolist()})
 
     def score(self, node_ids: Collection[int]) -> None:
@@ -63,18 +64,16 @@ class Matcher:
                 for (node_id, *_), score in zip(rows, scores.tolist(), strict=True):
                     self.matches[node_id] = max(score, self.matches.get(node_id, 0))
 
-    def _scores(self, query: Query, rows: Sequence[AnyRow]) -> Vectors:
+    def _scores(self, query: Query, rows: Sequence[AnyRow]) -> Floats:
         """A passage whose vector is pending is judged by its words alone."""
-        tx = self._tx
-        _, terms, stored = zip(*rows, strict=True)
-        weights = np.array([term.weight for term in query.terms], np.float32)
-        by_term = match(query, terms).keyword_strength(tx.group)
-        keyword = by_term @ weights / max(weights.sum(), 1e-6)
-        if query.vector is None:
-            return keyword
-        cosine = gather.cosines(stored, query.vector)
-        blended = _KEYWORD_SHARE * keyword + (1 - _KEYWORD_SHARE) * cosine
-        return np.where([vector is None for vector in stored], keyword, blended)
+        _, terms, vectors = zip(*rows, strict=True)
+        found, rarity = (
+            match(query, terms),
+            shares(np.array([term.weight for term in query.terms], np.float32)),
+        )
+        by_term = (found.keyword_strength(self._tx.group) + found.closest) / 2
+        by_words, cosine = by_term @ rarity, cosines(vectors, query.vector)
+        return np.where(np.isnan(cosine), by_words, (by_words + cosine) / 2)
 
     def _vector(self, text: str) -> Vectors | None:
         try:

@@ -56,7 +56,7 @@ def add(tx: Partition, author: str, entry: Entry, channel_id: int = NO_CHANNEL) 
     store(tx, [node])
     mentions.connect(tx, node)
     if session:
-        nodes.use(tx, [session.id], max(node.used_at, session.used_at), accessed=False)
+        nodes.use(tx, [session.id], node.used_at, accessed=False)
     return node
 
 

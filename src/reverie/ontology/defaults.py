@@ -6,7 +6,12 @@ _TYPES = (
     TypeDef("knowledge", None, "Anything known"),
     TypeDef("entity", "knowledge", "Something with a name"),
     TypeDef("concept", "knowledge", "An idea or a subject"),
-    TypeDef("decision", "knowledge", "A choice that was made", [PropertyDef("rationale", required=True)]),
+    TypeDef(
+        "decision",
+        "knowledge",
+        "A choice that was made",
+        [PropertyDef("rationale", required=True), PropertyDef("alternatives", "list")],
+    ),
     TypeDef("party", "entity", "Whoever can hold work or decide"),
     TypeDef("person", "party", "A human being"),
     TypeDef("team", "party", "People who work together"),

@@ -3,7 +3,18 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from reverie.store.schema import experience, nodes
 from reverie.store.transaction import AnyRow, Transaction, chunks
@@ -69,7 +80,7 @@ _LAST_STEP = select(func.max(experience.c.id)).where(experience.c.session_id == 
 _ADD_NODE, _ADD_EXPERIENCE = insert(nodes), insert(experience)
 _AMEND = update(experience).where(experience.c.id == bindparam("node"))
 _USE = _AMEND.values(
-    used_at=bindparam("at"),
+    used_at=case((experience.c.used_at > bindparam("at"), experience.c.used_at), else_=bindparam("at")),
     dormant=False,
     vitality=1,
     accesses=experience.c.accesses + bindparam("accessed"),
