@@ -18,7 +18,8 @@ def main(arguments: list[str] | None = None) -> int:
         _start_quickly()
         from reverie.cli.running import run
 
-        return run(arguments)
+        status = run(arguments)
+        return 0 if arguments[0] == "hook" else status  # a usage error's 2 would block the user's prompt
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

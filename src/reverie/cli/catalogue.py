@@ -29,6 +29,12 @@ SECTIONS = {
         "ontology": ("ontology.app", "Show or define types and predicates"),
         "forget": ("forgetting.forget", "Remove messages for good, with all that came of them"),
     },
+    "Connect agents": {
+        "connect": ("mcp.connect", "Add Reverie to Claude Code, VS Code or Cursor"),
+        "mcp": ("mcp.mcp", "Serve the memory to agents over MCP"),
+        "hook": ("mcp.hook", "Answer one of Claude Code's hooks"),
+        "skills": ("skills.app", "Detect, review and export what worked repeatedly"),
+    },
     "Look after the memory": {
         "status": ("upkeep.status", "What is stored, and what is pending"),
         "sleep": ("upkeep.sleep", "Turn new conversations into facts"),

@@ -1,4 +1,4 @@
-"""What agents said that would end a person's fact. `periods.fold` holds it back until a person confirms it."""
+"""What agents said that would end a person's fact. `periods.fold` holds it back until it is confirmed."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from datetime import date
 
 PREAMBLE = "Recalled by Reverie on"
 LEFT_OUT = "[recalled memory]"
@@ -41,6 +42,11 @@ def source(episode_id: int | None = None, *details: str) -> str:
         return "[recalled skill]"
     listed = ", ".join(inert(each[:40]) for each in details).replace("]", ")")
     return f"[recalled episode {episode_id}: {listed}]"
+
+
+def as_block(text: str, day: date) -> str:
+    """For what came out of memory in another form, so that it is recognised as a packed context is."""
+    return f"<memory>\n{PREAMBLE} {day}. {inert(text.replace(PREAMBLE, ''))}\n</memory>"
 
 
 def cites_memory(text: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import PureWindowsPath
 from typing import Any
 
 from reverie.incoming import Channel, Message, Origin, Person, Record, Skipped, ToolCall
+from reverie.language import recalled
 from reverie.sources.chats import USER
 from reverie.sources.files import File
 from reverie.sources.parsing import parse_json
@@ -71,6 +72,11 @@ class Session:
     def answered(self, text: str, source_id: str | None, at: datetime | None, thread: str = "") -> Message:
         thread = thread or self.channel.key
         return Message(self.channel, text, source_id, self._agent, at, thread, Origin.ASSISTANT)
+
+    def given(self, text: str, source_id: str | None, at: datetime | None, thread: str = "") -> Message:
+        """What memory told the agent. The importer keeps none of it, but then knows an echo of it."""
+        block = recalled.as_block(text, date.min)
+        return Message(self.channel, block, source_id, None, at, thread or self.channel.key, Origin.RECALLED)
 
     def called(self, call_id: str, tool: str, arguments: object, at: datetime | None) -> None:
         named = arguments if isinstance(arguments, dict) else {"input": arguments} if arguments else {}

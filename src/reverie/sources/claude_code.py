@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
-from reverie.incoming import Person, Record
+from reverie.incoming import Person, Record, ToolCall
+from reverie.language import recalled
 from reverie.sources.agents import INJECTED, Session, has_line, text_of, transcript
 from reverie.sources.files import File
 from reverie.sources.parsing import LooseShape, checked
@@ -33,6 +35,7 @@ _NOTICES = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
 )
+_OWN_TOOLS = "mcp__reverie__"
 _TYPED = ("human", "user", "cli")
 
 
@@ -104,6 +107,12 @@ class _Transcript:
             case {"attachment": {"type": "queued_command", "commandMode": "prompt", **queued}}:
                 said = {"type": "user", "message": {"content": queued.get("prompt")}}
                 line = checked(_Line, {**entry, **said, "origin": queued.get("origin")})
+            case {"attachment": {"type": "hook_additional_context", "content": added}} if (
+                recalled.PREAMBLE in text_of(added)
+            ):
+                line = checked(_Line, {**entry, "message": {}})
+                yield self._session(line).given(text_of(added), line.uuid, line.timestamp)
+                return
             case _:
                 yield SYSTEM_EVENT
                 return
@@ -125,7 +134,7 @@ class _Transcript:
             if block.type == "tool_use":
                 session.called(block.id or f"{line.uuid}/{number}", block.name, block.input, line.timestamp)
             else:
-                yield session.returned(block.tool_use_id, text_of(block.content), failed=block.is_error)
+                yield from _returned(session, line, block)
 
     def _session(self, line: _Line) -> Session:
         """A subagent shares its parent's channel, but has requests of its own."""
@@ -137,6 +146,15 @@ class _Transcript:
 
 def _subagent(line: _Line) -> str:
     return (line.agent_id or "subagent") if line.is_sidechain else ""
+
+
+def _returned(session: Session, line: _Line, block: _Block) -> Iterator[Record]:
+    """What Reverie's own tools returned is not stored again, where it would outlive `forget`."""
+    call = session.returned(block.tool_use_id, text_of(block.content), failed=block.is_error)
+    if isinstance(call, ToolCall) and call.tool.startswith(_OWN_TOOLS) and not call.failed:
+        yield session.given(call.result, call.source_id, line.timestamp, _subagent(line))
+        call = replace(call, result=recalled.LEFT_OUT)
+    yield call
 
 
 def _said(session: Session, line: _Line, text: str) -> Record:

@@ -1,0 +1,113 @@
+"""Adds Reverie to a client's settings, and keeps all else that is in them."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from reverie.errors import InputError
+from reverie.mcp import SERVER_NAME
+
+
+class Client(StrEnum):
+    CLAUDE_CODE = "claude-code"
+    VSCODE = "vscode"
+    CURSOR = "cursor"
+
+
+_SERVER_LISTS = {
+    Client.CLAUDE_CODE: (".mcp.json", "mcpServers"),
+    Client.VSCODE: (".vscode/mcp.json", "servers"),
+    Client.CURSOR: (".cursor/mcp.json", "mcpServers"),
+}
+_HOOK_SETTINGS = ".claude/settings.local.json"  # not the shared file: capturing is each person's own choice
+_HOOK_EVENTS = ("UserPromptSubmit", "Stop", "SessionEnd")
+_HOOK_SECONDS = 10
+_LAUNCH = ["-P", "-m", "reverie"]  # -P, or a folder called reverie in the project would be run instead
+
+
+def connect(
+    client: Client, project: Path, shared: Sequence[str], serving: Sequence[str], *, hooks: bool
+) -> list[Path]:
+    """Returns the files. The server gets the `shared` and `serving` options, and the hooks the first."""
+    if hooks and client is not Client.CLAUDE_CODE:
+        raise InputError(f"Only claude-code has hooks: leave out --hooks for {client}.")
+    if not project.is_dir():
+        raise InputError(f"{project} is not a folder: give the project's.")
+    name, key = _SERVER_LISTS[client]
+    entry = {"type": "stdio", "command": sys.executable, "args": [*_LAUNCH, "mcp", *shared, *serving]}
+    changed = {project / name: _with_server(project / name, key, entry)}
+    if hooks:
+        changed[project / _HOOK_SETTINGS] = _with_hooks(project / _HOOK_SETTINGS, shared)
+    for file, settings in changed.items():
+        _write(file, settings)
+    return list(changed)
+
+
+def _with_server(file: Path, key: str, entry: Mapping[str, Any]) -> dict[str, Any]:
+    settings = _read(file, {key: {SERVER_NAME: entry}})
+    _part(file, _part(file, settings, key, {}), SERVER_NAME, {}).update(entry)  # its `env` stays
+    return settings
+
+
+def _with_hooks(file: Path, options: Sequence[str]) -> dict[str, Any]:
+    arguments = [*_LAUNCH, "hook", *options]
+    hook = {"type": "command", "command": sys.executable, "args": arguments, "timeout": _HOOK_SECONDS}
+    settings = _read(file, {"hooks": {event: [{"hooks": [hook]}] for event in _HOOK_EVENTS}})
+    for event in _HOOK_EVENTS:
+        groups = _part(file, _part(file, settings, "hooks", {}), event, [])
+        if earlier := [each for group in groups for each in _own_hooks(group)]:
+            earlier[0].update(hook)
+        else:
+            groups.append({"hooks": [hook]})
+    return settings
+
+
+def _own_hooks(group: object) -> list[dict[str, Any]]:
+    match group:
+        case {"hooks": list(hooks)}:
+            own = [*_LAUNCH, "hook"]
+            return [each for each in hooks if isinstance(each, dict) and _starts_with(each.get("args"), own)]
+    return []
+
+
+def _starts_with(arguments: object, first: list[str]) -> bool:
+    return isinstance(arguments, list) and arguments[: len(first)] == first
+
+
+def _read(file: Path, by_hand: Mapping[str, Any]) -> dict[str, Any]:
+    """A file with comments is refused, since writing it back would lose them."""
+    try:
+        settings = json.loads((file.read_bytes().strip() if file.exists() else None) or "{}")
+    except ValueError:
+        settings = None
+    if not isinstance(settings, dict):
+        raise InputError(
+            f"{file} is not a plain JSON object (it may have comments), so it was left as it is: "
+            f"add {json.dumps(by_hand)} to it by hand."
+        )
+    return settings
+
+
+def _part(file: Path, settings: dict[str, Any], key: str, empty: Any) -> Any:
+    if type(part := settings.setdefault(key, empty)) is not type(empty):
+        raise InputError(f"{key!r} in {file} is not of the form that the client reads: correct or remove it.")
+    return part
+
+
+def _write(file: Path, settings: Mapping[str, Any]) -> None:
+    """Whole or not at all, and through a link if it is one."""
+    file = file.resolve()
+    draft = file.with_name(f"{file.name}.{os.getpid()}")
+    file.parent.mkdir(exist_ok=True)
+    file.touch()
+    try:
+        shutil.copy(file, draft)  # for its permissions
+        draft.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", "utf-8")
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,45 @@
+"""Serves the MCP server over standard input and output, or over streamable HTTP."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import anyio
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+
+from reverie.errors import InputError
+
+_LOOPBACK = "127.0.0.1"
+
+
+def serve_stdio(server: Server[Any]) -> None:
+    async def serve() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(serve)
+
+
+def http_app(server: Server[Any], security: TransportSecuritySettings | None = None) -> Starlette:
+    """Answers at /mcp, and by default refuses any Host or Origin but loopback's.
+
+    An application that mounts it must enter `server.session_manager.run()` in its own lifespan.
+    """
+    return server.streamable_http_app(stateless_http=True, json_response=True, transport_security=security)
+
+
+def serve_http(server: Server[Any], port: int, on_listening: Callable[[str], None]) -> None:
+    """Port 0 takes any that is free."""
+    import uvicorn
+
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        raise InputError(f"Port {port} cannot be used ({error.strerror}): choose another.") from error
+    with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply would wait 40 ms
+        on_listening(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/mcp")
+        uvicorn.Server(uvicorn.Config(http_app(server), log_level="warning")).run([listener])
