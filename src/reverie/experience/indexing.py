@@ -1,6 +1,7 @@
 """Puts a node's passages into the index that messages use. Vectors follow from the change log."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from reverie.store.passages import Passage
 from reverie.store.schema import PASSAGE_BITS, experience
 
 _BOOKKEEPING = frozenset({"agent_id", "status", "tool_name", "success", "duration_ms"})
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in tools' output, glued to the words that matter most
 
 
 def index(tx: Partition, new: Sequence[StoredNode]) -> None:
@@ -41,7 +43,8 @@ def body(node: StoredNode) -> str:
 
 def under_title(node: StoredNode, passage: str) -> str:
     """The title says what each of the passages is about."""
-    return passage if passage.startswith(node.title.removesuffix("…")) else f"{node.title}\n{passage}"
+    text = passage if passage.startswith(node.title.removesuffix("…")) else f"{node.title}\n{passage}"
+    return _COLOUR_CODE.sub("", text)
 
 
 def _ranges(node: StoredNode, text: str) -> list[Range]:

@@ -12,7 +12,6 @@ from reverie.models.encoder import Vectors
 from reverie.recall.evidence import shares
 from reverie.recall.gather import Floats, cosines, seeds
 from reverie.recall.matching import match
-from reverie.recall.matching import match
 from reverie.recall.query import NameIndex, Query, read_query
 from reverie.store.experience import index, nodes
 from reverie.store.experience.index import NodeFilter
