@@ -132,6 +132,24 @@ def test_a_bad_conversation_a_bad_message_or_a_cut_off_end_loses_nothing_else(re
     assert "secret" not in result.problems[2]
 
 
+def test_fractions_and_numbers_past_64_bits_are_read(read):
+    result = read([chat(turn("user", "a", create_time=START + 0.25, metadata={"seed": 2**70}))])
+
+    assert result.times == ["2026-02-03T10:15:00.250000+00:00"]
+
+
+def test_a_number_of_any_length_is_survived(read):
+    content = json.dumps([chat(turn("user", "a"), seed="SEED")]).replace('"SEED"', "1" * 6000)
+
+    assert read(content).texts == ["a"]
+
+
+def test_damage_in_the_middle_keeps_the_conversations_before_it(read):
+    result = read(f"[{json.dumps(chat(turn('user', 'a')))}, oops, {json.dumps(chat(turn('user', 'b')))}]")
+
+    assert (result.texts, result.skipped) == (["a"], {"damaged": 1})
+
+
 def test_broken_escapes_are_mended_wherever_a_chunk_ends(read):
     text = "😀\ud83d \udc00\0\\u0000 " * 20_000
 

@@ -55,6 +55,7 @@ def test_quoted_mail_and_signatures_are_dropped(read, body):
 
 def test_html_mail_is_read_as_text_without_its_quotations(read):
     html = "<style>p {}</style><p>Yes &amp; soon.</p><div>On 3 Feb, Sam wrote:</div>"
+    html += '<p style="display: none">preview</p><p style="margin-top: 200000000em"></p>'
     html += "<blockquote><p>Will you?</p></blockquote>"
 
     assert read(mail("a", html, "html")).texts == ["Yes & soon."]

@@ -93,8 +93,9 @@ def test_deep_nesting_is_refused(tmp_path, start, depth):
         ("LONGEST_LINE", lines({"text": "word " * 200_000})),
         ("LARGEST_EXPORT", HELLO * 30_000),
         ("LARGEST_DOCUMENT", [{"uuid": "a", "chat_messages": [], "x": "word " * 200_000}]),
+        ("LONGEST_LINE", [{"uuid": "a", "chat_messages": [], "x": "word " * 200_000}]),
     ],
-    ids=["line", "export", "conversation"],
+    ids=["line", "export", "conversation", "value"],
 )
 def test_sizes_past_a_limit_are_refused(tmp_path, monkeypatch, limit, content):
     monkeypatch.setattr(limits, limit, 400_000)

@@ -112,6 +112,7 @@ def test_other_dates_in_the_column_settle_an_ambiguous_one(table, other, day):
         (b"a,10:15", "incomplete"),
         (b"a,46056", "cannot be read"),
         (b"a,3 Feb 2026 10:15 CST", "cannot be read"),
+        (b"a,3 Feb 2026 10:15 +9999", "cannot be read"),
         (b"a,2026-02-03,b", "more cells"),
         (b"caf\xe9,2026-02-03", "UTF-8"),
         (b'"a,2026-02-03\nb,2026-02-03', "quotation mark"),

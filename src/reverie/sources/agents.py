@@ -9,6 +9,7 @@ from typing import Any
 
 from reverie.incoming import Channel, Message, Origin, Person, Record, Skipped, ToolCall
 from reverie.language import recalled
+from reverie.sources import limits
 from reverie.sources.chats import USER
 from reverie.sources.files import File
 from reverie.sources.parsing import parse_json
@@ -29,7 +30,7 @@ def has_line(file: File, head: bytes, *patterns: re.Pattern[bytes]) -> bool:
 
 def transcript(file: File, read: Callable[[dict[str, Any]], Iterable[Record]]) -> Iterator[Record]:
     """A last line that is not yet whole is no damage: the next import will have it."""
-    lines = file.lines()
+    lines = file.lines(limits.LARGEST_DOCUMENT)  # one can hold the images and documents that were read
     line: bytes | None = next(lines)
     number = 0
     while line is not None:

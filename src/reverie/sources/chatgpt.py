@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -100,9 +101,9 @@ def _shown_branch(conversation: _Conversation) -> list[str]:
     return branch(parents, leaf)
 
 
-def _written_at(node: _Node) -> float:
+def _written_at(node: _Node) -> int | Decimal:
     match node.message:
-        case {"create_time": int(seconds) | float(seconds)}:
+        case {"create_time": int() | Decimal() as seconds}:
             return seconds
     return 0
 

@@ -23,7 +23,7 @@ _OWN_TYPE = re.compile(
 )
 _EXEC_OUTPUT = re.compile(rb'\s*\{\s*"type"\s*:\s*"thread\.started"')
 _INJECTION = re.compile(
-    r"# AGENTS\.md instructions.*|<(?P<tag>[\w-]+)[^<>]*>(?:.*</(?P=tag)>)?|</\w+>", re.DOTALL
+    r"# AGENTS\.md instructions.*|<(?P<tag>[\w-]++)[^<>]*+>(?:.*</(?P=tag)>)?|</\w+>", re.DOTALL
 )
 _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?[0-9]{1,9})$", re.MULTILINE)

@@ -96,15 +96,20 @@ class File:
                 raise too_large(self.label, limits.LARGEST_DOCUMENT)
         return bytes(content)
 
-    def lines(self) -> Iterator[bytes]:
-        unfinished = b""
+    def lines(self, longest: int | None = None) -> Iterator[bytes]:
+        """Split at line feeds only. The last is empty if the file ends with one."""
+        longest = longest or limits.LONGEST_LINE
+        unfinished = bytearray()
         for chunk in self.chunks():
-            lines = (unfinished + chunk).split(b"\n")
-            if len(lines[0]) > limits.LONGEST_LINE:
-                raise too_large(f"A line of {self.label}", limits.LONGEST_LINE)
-            unfinished = lines.pop()
-            yield from lines
-        yield unfinished
+            first, *others = chunk.split(b"\n")
+            unfinished += first
+            if len(unfinished) > longest:
+                raise too_large(f"A line of {self.label}", longest)
+            if others:
+                yield bytes(unfinished)
+                unfinished = bytearray(others.pop())
+                yield from others
+        yield bytes(unfinished)
 
     def chunks(self) -> Iterator[bytes]:
         """The content, unpacked and without a byte order mark."""

@@ -1,20 +1,23 @@
 """Reads a JSON document of any size, one item of its long array at a time."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from reverie.sources import limits
-from reverie.sources.files import NOT_UTF8, ChunkStream, File, too_large
+from reverie.sources.files import NOT_UTF8, File, too_large
 from reverie.sources.parsing import storable_escapes, too_deep
 from reverie.sources.reader import DamageError
 
 _Events = Iterator[tuple[str, Any]]
+# ijson's C parser crashes on an integer with more digits than Python will convert.
+_LONG_NUMBER = re.compile(rb"([0-9](?<![0-9]{2})[0-9]{3999})[0-9]+")
 
 
 class JsonItems:
     """The items of a top-level array, or of the array at `key` in a top-level object, or else that object.
 
-    `header` holds the object's other fields, as far as they have been read.
+    `header` holds the object's other fields, as far as they have been read. Fractions are `Decimal`s.
     """
 
     def __init__(self, file: File, key: str) -> None:
@@ -28,11 +31,11 @@ class JsonItems:
 
         count = 0
         try:
-            for item in self._items(ijson.basic_parse(ChunkStream(self._chunks()), use_float=True)):
+            for item in self._items(self._events()):
                 self._item_size = 0
                 count += 1
                 yield item
-        except (ijson.JSONError, UnicodeDecodeError) as error:
+        except (ijson.JSONError, ValueError, ArithmeticError) as error:
             if isinstance(error, UnicodeDecodeError) or "UTF8" in str(error):
                 raise DamageError(NOT_UTF8) from None
             # The parser's own message quotes the text around the fault, which is unredacted.
@@ -83,16 +86,36 @@ class JsonItems:
             fields[key] = value if value is not None else self._value(events, event, value, depth + 1)
         return fields
 
-    def _chunks(self) -> Iterator[bytes]:
-        rest = b""
+    def _events(self) -> _Events:
+        import ijson
+
+        parsed = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(parsed)  # with floats, it would also refuse integers past 64 bits
+        value_size, rest = 0, b""
         for chunk in self._file.chunks():
             self._item_size += len(chunk)
+            value_size += len(chunk)
             if self._item_size > limits.LARGEST_DOCUMENT:
                 raise too_large(f"A record of {self._file.label}", limits.LARGEST_DOCUMENT)
+            if value_size > limits.LONGEST_LINE:
+                raise too_large(f"A value in {self._file.label}", limits.LONGEST_LINE)
             content = rest + chunk
             cut = max(content.rfind(b'"'), content.rfind(b" ")) + 1  # never inside an escape
-            if len(content) - cut > limits.LONGEST_LINE:
-                raise too_large(f"A value in {self._file.label}", limits.LONGEST_LINE)
             rest = content[cut:]
-            yield storable_escapes(content[:cut])
-        yield rest
+            if cut:  # to send nothing would end the document
+                yield from _sent(parser, storable_escapes(content[:cut]), parsed)
+            if parsed:
+                value_size = 0
+                parsed.clear()
+        yield from _sent(parser, rest + b" ", parsed)
+        parser.close()
+
+
+def _sent(parser: Any, content: bytes, parsed: list[tuple[str, Any]]) -> _Events:
+    """The events before a fault come first, and then the fault."""
+    try:
+        parser.send(_LONG_NUMBER.sub(rb"\1", content))
+    except Exception:
+        yield from parsed
+        raise
+    yield from parsed

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
+from decimal import Decimal
 from typing import Annotated
 
 from pydantic import PlainValidator
@@ -26,7 +27,9 @@ def read_time(value: object) -> datetime | None:
         return value
     if value == "":
         return None
-    if isinstance(value, str) and _UNIX_TIME.fullmatch(value := value.strip()):
+    if isinstance(value, Decimal) or (
+        isinstance(value, str) and _UNIX_TIME.fullmatch(value := value.strip())
+    ):
         value = float(value)
     with suppress(ValueError, OverflowError, OSError):
         if isinstance(value, str):

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
 from reverie.sources.reader import DamageError
 from reverie.sources.times import read_time
@@ -49,7 +49,7 @@ def _parse(written: str, *, day_first: bool) -> datetime:
     raise DamageError(f"has a date that is incomplete or cannot be read: {_REMEDY}")
 
 
-def _zone(name: str | None, offset: int | None) -> int | None:
+def _zone(name: str | None, offset: int | None) -> timezone | None:
     if name and offset is None:
         raise ValueError("abbreviations such as CST and IST each name several zones")
-    return offset
+    return None if offset is None else timezone(timedelta(seconds=offset))

@@ -28,7 +28,7 @@ _TRANSPORT = re.compile(
 )
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _LINK = re.compile(
-    rb"^(Message-ID|References|In-Reply-To):\s*(?:[^<\n]*<)?([^<>\s]+)", re.MULTILINE | re.IGNORECASE
+    rb"^(Message-ID|References|In-Reply-To):\s*+(?:[^<\n]*+<)?([^<>\s]+)", re.MULTILINE | re.IGNORECASE
 )
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 _LIST_NAME = re.compile(r"<([^<>.]+)[^<>]*>|^([^<>.\s]+)[^<>\s]*$")
@@ -82,7 +82,7 @@ class _Mailboxes:
         if not (text := "\n\n".join(filter(None, (subject, own_words(body), files)))):
             return EMPTY
         by_machine = headers.get("auto-submitted", "no").lower() != "no"
-        mailing_list = _LIST_NAME.search(storable(headers.get("list-id", "")))
+        mailing_list = _LIST_NAME.search(storable(headers.get("list-id", "")[-255:]))
         return Message(
             self._channel((mailing_list[1] or mailing_list[2]) if mailing_list else "mail"),
             storable(text),

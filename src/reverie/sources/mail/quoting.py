@@ -50,11 +50,14 @@ def _drop_attribution(lines: list[str]) -> None:
 def html_text(html: str) -> str:
     """The text of a message that has only HTML, with each quotation reduced to a quoted line."""
     from inscriptis import Inscriptis
-    from lxml.etree import LxmlError
+    from lxml.etree import LxmlError, strip_attributes
     from lxml.html import HTMLParser, document_fromstring
 
     with suppress(LxmlError):  # raised for a document with nothing in it
         document = document_fromstring(html.encode(), parser=HTMLParser(encoding="utf-8"))
+        for hidden in document.xpath("//body//*[contains(translate(@style, ' ', ''), 'display:none')]"):
+            hidden.drop_tree()
+        strip_attributes(document, "style", "value")  # a margin would become that many blank lines
         for quotation in list(document.iter("blockquote")):
             quotation.clear(keep_tail=True)
             quotation.text = ">"
