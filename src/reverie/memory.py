@@ -23,12 +23,13 @@ from reverie.incoming import Message, Origin, Relation
 from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
 from reverie.moments import When
-from reverie.recall.answering import Recaller, retrieval_episode
+from reverie.recall.answering import Recaller
 from reverie.recall.bubbles import Bubble, Explorer
 from reverie.recall.context import DEFAULT_BUDGET, Context, Packer, Quotas
 from reverie.recall.relevance import material_for
 from reverie.recall.search import Filters, Searcher
 from reverie.recall.superseded import Superseded
+from reverie.recall.written_back import retrieval_episode
 from reverie.records import (
     Answer,
     Brief,

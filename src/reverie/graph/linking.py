@@ -1,5 +1,6 @@
 """Finds the entities that a reader's own words name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -7,20 +8,25 @@ from reverie.graph.names import KIND_WORDS, Family, is_identifier, read_name
 from reverie.language.terms import stem, terms, words
 from reverie.language.typos import stems_one_slip_from
 from reverie.store import assertions, mentions, messages, passages
+from reverie.store.mentions import Spelling
 from reverie.store.transaction import Transaction
 
 _MOST_CANDIDATES = 30
+_MOST_CITED = 8
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
         "migration move switch switchover cutover transition port",
         "shutdown sunset retirement decommission deprecation removal",
-        "launch release rollout opening",
+        "launch release rollout opening golive",
         "upgrade update bump",
         "redesign revamp overhaul rework rewrite refresh",
     )
     for word in group.split()
 }
+_SHUTS_DOWN = re.compile(r"(?i)\b(?:(?:switch|turn)(?:ing)? off|shut(?:ting)? down)\b")
+# Whoever asks about "a checkout outage" wants checkout's owner.
+_TROUBLES = frozenset(map(stem, ("outage", "incident", "problem", "question", "error", "alert", "access")))
 
 
 def named_exactly(tx: Transaction, phrase: str, families: Iterable[Family]) -> set[str]:
@@ -33,7 +39,10 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
     """Sets of entities that fit equally well, the best first. A different number never fits."""
     if exact := named_exactly(tx, phrase, [family]):
         return [exact]
+    phrase = _abbreviated(tx, _SHUTS_DOWN.sub("shutdown of", phrase))
     asked = _corrected(tx, phrase, family)
+    # "The launch of the shop" is a launch, as is "the shop launch".
+    head = read_name(phrase.partition(" of ")[0], family).words[-1]
     telling = set(asked) - KIND_WORDS
     spellings = [
         name for name in mentions.spellings(tx, "word", telling) if Family.of_key(name.key) is family
@@ -45,7 +54,7 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
             names_of[use.entity].add(read_name(use.text, family).words)
     tiers = defaultdict(set)
     for entity, names in names_of.items():
-        if fit := _fit(tx, entity, asked, names):
+        if fit := _fit(tx, entity, asked, head, names, spellings):
             tiers[fit].add(entity)
     return [tiers[fit] for fit in sorted(tiers, reverse=True)]
 
@@ -53,6 +62,21 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
 def sharing_words(tx: Transaction, stems: Iterable[str], family: Family) -> set[str]:
     keys = {name.key for name in mentions.spellings(tx, "word", stems) if Family.of_key(name.key) is family}
     return {use.entity for use in mentions.occurrences(tx, "key", keys) if use.entity}
+
+
+def _abbreviated(tx: Transaction, phrase: str) -> str:
+    """With "SSO" for "single sign-on", if that is what the group calls it."""
+    said = words(phrase)
+    runs = {
+        "".join(word[0] for word in said[start : start + size]): (start, start + size)
+        for size in (3, 4)
+        for start in range(len(said) - size + 1)
+    }
+    for name in sorted(mentions.spellings(tx, "word", runs)):
+        for initials in runs.keys() & set(name.words):
+            start, end = runs[initials]
+            return " ".join([*said[:start], initials, *said[end:]])
+    return phrase
 
 
 def _corrected(tx: Transaction, phrase: str, family: Family) -> list[str]:
@@ -68,20 +92,29 @@ def _corrected(tx: Transaction, phrase: str, family: Family) -> list[str]:
     return [corrections.get(word, word) for word in asked]
 
 
-def _fit(tx: Transaction, entity: str, asked: list[str], names: set[tuple[str, ...]]) -> int:
+def _fit(
+    tx: Transaction,
+    entity: str,
+    asked: list[str],
+    head: str,
+    names: set[tuple[str, ...]],
+    others: list[Spelling],
+) -> int:
     """3 for the same words, 2 for fewer, 1 where the talk about the entity explains the rest, else 0."""
     wanted = _telling(asked)
     known = [_telling(name) for name in names]
-    missing = wanted - set().union(*known)
+    missing = wanted - set().union(*known) - _TROUBLES
     if any(map(is_identifier, missing)):
         return 0
     if not missing:
         return 3 if any(name <= wanted for name in known) else 2
     # "billing migration" is not "billing", but "restore drill" may be "the DR drill".
-    head = _telling(asked[-1:])
-    if head & missing and not any(name - wanted for name in known):
+    if _telling([head]) & missing and not any(name - wanted for name in known):
         return 0
-    return int(len(missing) <= len(wanted) / 2 and missing <= _words_around(tx, entity))
+    # "The v1 shutdown" leaves out what another name, "the shop API v1", says.
+    versions = {word for name in known for word in name if is_identifier(word)}
+    implied = _telling(word for other in others if versions & set(other.words) for word in other.words)
+    return int(len(missing) <= len(wanted) / 2 and missing - implied <= _words_around(tx, entity))
 
 
 def _telling(stems: Iterable[str]) -> set[str]:
@@ -90,4 +123,7 @@ def _telling(stems: Iterable[str]) -> set[str]:
 
 def _words_around(tx: Transaction, entity: str) -> set[str]:
     cited = {span.message_id for claim in assertions.about(tx, [entity]) for span in claim.spans}
-    return _telling(term for message in messages.by_id(tx, cited).values() for term in terms(message.text))
+    episode_ids = {
+        message.episode_id for message in messages.by_id(tx, sorted(cited)[-_MOST_CITED:]).values()
+    }
+    return _telling(term for said in messages.in_episodes(tx, episode_ids) for term in terms(said.text))

@@ -48,6 +48,7 @@ _DEFINITE = frozenset({"the", "this", "that", "our", "my", "your"})
 _DETERMINERS = _DEFINITE | {"a", "an"}
 _SYMBOLS = ((re.compile(r"(?<=\w)\+\+"), " plusplus "), (re.compile(r"(?<=[A-Za-z])#(?!\d)"), " sharp "))
 _NUMBER_AFTER_WORD = re.compile(r"(?<=[^\W\d]{2})(?=\d+\b)")
+_ACRONYM = re.compile(r"\b[A-Z]{2,}\b")  # IT and US are no stop words
 _LONGEST_KEY = 300
 
 
@@ -62,8 +63,9 @@ def read_name(text: str, family: Family) -> Name:
     if family is Family.PARTY:
         return Name(_key(family, found), tuple(found), definite)
     # A lone letter at the end tells "cluster A" from "cluster I", though it is a stop word.
-    telling = [word for word in found[:-1] if word not in STOP_WORDS]
-    telling += [word for word in found[-1:] if word not in STOP_WORDS or len(word) == 1 or not telling]
+    idle = STOP_WORDS if text.isupper() else STOP_WORDS.difference(map(str.lower, _ACRONYM.findall(text)))
+    telling = [word for word in found[:-1] if word not in idle]
+    telling += [word for word in found[-1:] if word not in idle or len(word) == 1 or not telling]
     return Name(_key(family, [*found[:-1], _singular(found[-1])]), tuple(map(stem, telling)), definite)
 
 

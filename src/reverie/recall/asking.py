@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from datetime import tzinfo
 from enum import StrEnum
+from typing import NamedTuple
 
 from reverie import moments
 from reverie.language.dates import find_dates
 from reverie.models.tagger import Frame, Tagger
+from reverie.recall import subject
 
 
 class Tense(StrEnum):
@@ -28,6 +30,19 @@ class Asking:
     about_reversal: bool = False
 
 
+class Asked(NamedTuple):
+    """`subject` is the words that name what it is about, and `phrases` all others that might."""
+
+    asking: Asking
+    subject: str
+    phrases: list[str]
+
+
+_HOPS = frozenset({"blocker", "blocked", "needs", "users", "work", "holder"})
+_ASKS_WHY = re.compile(r"(?i)\W*(?:why|how come)\b")
+_HELD_UP = re.compile(
+    r"(?i)\b(?:block|stuck|stall|delay|late\b|wait|h[eo]ld(?:ing)? up|yet\b|(?:kept|keeping|stopp).* from\b)"
+)
 _FORMER = re.compile(
     r"(?i:\b(?:previous(?:ly)?|former(?:ly)?|used to)\b)|\bbefore (?:[A-Z]|that|now)|\bbefore\W*$"
 )
@@ -38,37 +53,52 @@ _PRESENT = re.compile(
 _PAST = re.compile(
     r"(?i)\b(?:was|were|did|had|held|kept|took|ran|led|made|stood|chose|wrote|built|\w{3,}ed)\b"
 )
-_REVERSAL = re.compile(
+REVERSAL = re.compile(
     r"(?i)\b(?:drop|stop|lift|scrap|revers|abandon|cancel|ditch|replac|withdr|undo|undid|overturn|leav|left|kill"
     r"|no longer|any ?more|g[ai]ve up|back(?:ed)? out|(?:mov|switch|migrat)\w* (?:away|off|from))"
 )
 
 
-def read_asking(text: str, present: int, zone: tzinfo) -> tuple[Asking, str] | None:
-    """What is asked, and the words that name its subject. None if it is nothing that the graph holds."""
-    frames = Tagger.load().read_question(text.replace("’", "'"))
-    with_subject = [frame for frame in frames if frame.roles]
-    if not with_subject:
+def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
+    """None if it asks nothing that the graph holds."""
+    text = text.replace("’", "'")
+    if not (frames := Tagger.load().read_question(text)):
         return None
-    inner = max(with_subject, key=lambda frame: frame.confidence)
-    outer = _outer(frames, inner)
-    start, end = next(iter(inner.roles.values()))[0]
-    rest = f"{text[:start]} it {text[end:]}".replace("’", "'")
+    inner = max(frames, key=_likeness_to_inner)
+    signals = [(frame.start, frame.end) for frame in frames]
+    taken = signals + [
+        (date.start, date.end) for date in find_dates(text, moments.to_day(present, zone), "past")
+    ]
+    tagged = next(iter(inner.roles.values()), None)
+    if not (span := subject.completed(text, tagged[0], signals) if tagged else subject.leftover(text, taken)):
+        return None
+    start, end = span
+    rest = f"{text[:start]} it {text[end:]}"
     tense = _tense(rest)
     window = _window(rest, present, zone, tense)
     if window and tense is Tense.FORMER:
         tense = Tense.PAST
-    act, via = (outer.act, inner.act) if outer else (inner.act, None)
-    return Asking(act, via, tense, window, bool(_REVERSAL.search(text))), text[start:end]
+    act, via = _acts(text, frames, inner)
+    asking = Asking(act, via, tense, window, bool(REVERSAL.search(text)))
+    return Asked(asking, text[start:end], subject.phrases(text, taken))
 
 
-def _outer(frames: list[Frame], inner: Frame) -> Frame | None:
-    others = [frame for frame in frames if not frame.roles and frame.act != inner.act]
-    return (
-        others[0]
-        if others and inner.act in ("blocker", "blocked", "needs", "users", "work", "holder")
-        else None
-    )
+def _likeness_to_inner(frame: Frame) -> tuple[bool, bool, float]:
+    """The frame that holds the subject. Where none does, a two-hop question's second comes last."""
+    return "what" in frame.roles, bool(frame.roles), frame.confidence if frame.roles else frame.start
+
+
+def _acts(text: str, frames: list[Frame], inner: Frame) -> tuple[str, str | None]:
+    """The act asked for, and the one that leads to its subject."""
+    if _ASKS_WHY.match(text):
+        return "blocker" if _HELD_UP.search(text) and inner.act == "blocker" else "reason", None
+    if inner.act == "reason" and _HELD_UP.search(text):
+        return "blocker", None
+    outer = next((frame for frame in frames if not frame.roles and frame.act != inner.act), None)
+    if not outer or inner.act not in _HOPS:
+        return inner.act, None
+    # In "I need access to the CRM. Who owns it?" the first sentence only names the subject.
+    return outer.act, inner.act if outer.start < inner.start else None
 
 
 def _tense(text: str) -> Tense:

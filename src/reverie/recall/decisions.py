@@ -1,5 +1,7 @@
 """Answers what was decided, why and by whom. A decision has no name, so it is found by its talk."""
 
+import operator
+import re
 from collections import defaultdict
 from collections.abc import Collection
 
@@ -7,11 +9,14 @@ from reverie.graph.linking import sharing_words
 from reverie.graph.names import Family, is_identifier, read_name
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
+from reverie.language.likeness import likeness
+from reverie.language.passages import sentences
 from reverie.language.terms import terms
-from reverie.recall.asking import Asking, Tense
+from reverie.recall.asking import REVERSAL, Asking, Tense
 from reverie.recall.relations import Finding, day_of
 from reverie.recall.search import Found
 from reverie.store import assertions, messages
+from reverie.store.assertions import Claim
 
 ACTS = ("decision", "reason", "decider")
 
@@ -19,19 +24,44 @@ _NEARBY = 3  # messages before a decision that say what it is about
 _WORTH_OF_NEARBY = 0.7
 _ENOUGH = 0.5
 _MARGIN = 0.15
+_SEARCH_AGREES = 0.1
+_ALIKE = 0.4
+_DECIDING_WORDS = frozenset(
+    terms(
+        "decide choose chose pick use make keep give go switch move stop drop start offer adopt rule current"
+    )
+)
+_NEGATION = re.compile(r"(?i)n['’]t\b|\b(?:no|not|never|only|out|instead)\b")
+
+
+def topic_of(subject: str, found: Found) -> dict[str, float]:
+    """The terms that say what was decided, with their rarity."""
+    named = set(read_name(subject, Family.DECISION).words)
+    rarity = {term.text: term.weight for term in found.query.terms if term.text in named}
+    return {term: weight for term, weight in rarity.items() if term not in _DECIDING_WORDS} or rarity
+
+
+def coverage(topic: dict[str, float], said: set[str]) -> float:
+    """The share of a topic that is said; a near synonym counts for part. Another number is another topic."""
+    if not (topic and said) or any(is_identifier(term) and term not in said for term in topic):
+        return 0
+    nearest = likeness(topic, said).max(axis=1).tolist()
+    worth = [
+        1 if term in said else alike * (alike >= _ALIKE) for term, alike in zip(topic, nearest, strict=True)
+    ]
+    return sum(map(operator.mul, topic.values(), worth)) / sum(topic.values())
 
 
 def decision_meant(view: GraphView, asking: Asking, subject: str, found: Found, present: int) -> str | None:
-    """The entity of the decision whose words, or the talk leading to it, best cover the question's subject."""
-    rarity = {term.text: term.weight for term in found.query.terms}
-    asked = {word: rarity[word] for word in read_name(subject, Family.DECISION).words if word in rarity}
+    """The entity of the decision whose words, or the talk leading to it, best cover the subject."""
+    asked = topic_of(subject, found)
     near_hits = assertions.in_episodes(view.tx, {hit.episode_id for hit in found.hits[:5]})
     entities = sharing_words(view.tx, asked, Family.DECISION)
     entities.update(claim.object.key for claim in near_hits if claim.predicate == "decided" and claim.object)
     periods = [period for period in view.about(entities) if period.predicate == "decided"]
     if not (periods and asked):
         return None
-    fits = _fits(view, periods, asked, {hit.id for hit in found.hits[:1]})
+    fits = _fits(view, periods, asked, {hit.episode_id for hit in found.hits[:1]})
     close = [period for period in periods if fits[period] >= max(_ENOUGH, max(fits.values()) - _MARGIN)]
     moment = asking.window[1] if asking.window else present
 
@@ -61,13 +91,15 @@ def _fits(
         deciding = cited[period.claims[0].spans[-1].message_id]
         episode = said[deciding.episode_id]
         place = episode.index(deciding)
-        talk = [episode[0], *episode[max(0, place - _NEARBY) : place + 2]]
+        talk = [episode[0], *episode[max(0, place - _NEARBY) : place + 1]]
         own = set(read_name(period.object.name, Family.DECISION).words)
         nearby = {term for message in talk for term in terms(message.text)}
-        worth = {word: 1 if word in own else _WORTH_OF_NEARBY * (word in nearby) for word in asked}
-        covered = sum(asked[word] * worth[word] for word in asked) / sum(asked.values())
-        is_other = any(is_identifier(word) and not worth[word] for word in asked)
-        fits[period] = 0 if is_other else covered + 0.1 * any(message.id in top for message in talk)
+        covered = (1 - _WORTH_OF_NEARBY) * coverage(asked, own) + _WORTH_OF_NEARBY * coverage(
+            asked, own | nearby
+        )
+        fits[period] = covered and covered + (
+            _SEARCH_AGREES if deciding.episode_id in top else -_SEARCH_AGREES
+        )
     return fits
 
 
@@ -82,10 +114,12 @@ def answer_about(view: GraphView, asking: Asking, entities: Collection[str], pre
     wants_latest = asking.about_reversal or (asking.act == "decision" and asking.tense is not Tense.FORMER)
     if period.ended_by and period.end <= moment and wants_latest:
         return _what_came_of(view, asking, period, moment)
-    if asking.act == "reason" and not period.reason:
-        return None
-    reversal = f"; this was reversed on {day_of(view, period.end)}" if period.end <= present else ""
-    return Finding([_sentence(view, period, asking) + reversal], period.claims[:2], [])
+    said = view.load_messages(period.claims)[period.claims[0].spans[-1].message_id].text
+    if asking.about_reversal and not (REVERSAL.search(said) or _NEGATION.search(period.object.name)):
+        return None  # why it was chosen is not why it was dropped
+    reversal = [f"This was reversed on {day_of(view, period.end)}"] if period.end <= present else []
+    sentence = _sentence(view, period, asking)
+    return Finding([sentence, *reversal], period.claims[:2], []) if sentence else None
 
 
 def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) -> Finding | None:
@@ -99,20 +133,37 @@ def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) 
             if each.predicate == "decided" and each.start == period.end > period.start
         ]
         if not heirs:
-            if asking.act == "reason" and not ending.reason:
-                return None
-            why = f": {ending.reason}" if ending.reason else ""
-            return Finding(
-                [f"That decision was withdrawn on {day_of(view, period.end)}{why}"], [ending], replaced
-            )
+            span = ending.spans[-1]
+            words = view.load_messages([ending])[span.message_id].text[span.start :]
+            sentence = f"That decision was withdrawn on {day_of(view, period.end)}: “{words}”"
+            return Finding([sentence], [ending], replaced)
         period = heirs[0]
         if asking.about_reversal:
             break
-    if asking.act == "reason" and not period.reason:
-        return None
-    return Finding([_sentence(view, period, asking)], period.claims[:2], replaced)
+    told = _sentence(view, period, asking)
+    return Finding([told], period.claims[:2], replaced) if told else None
 
 
-def _sentence(view: GraphView, period: Period, asking: Asking) -> str:
+def _sentence(view: GraphView, period: Period, asking: Asking) -> str | None:
     decided = f"{period.subject.name} decided on {day_of(view, period.start)}: {period.object.name}"
-    return f"{decided}, because {period.reason}" if asking.act == "reason" else decided
+    if asking.act != "reason":
+        return decided
+    explanation = _explanation(
+        view, next((claim for claim in period.claims if claim.reason), period.claims[0])
+    )
+    if explanation:
+        return f"{decided}. “{explanation}”"
+    return period.reason and f"{decided}, because {period.reason}"
+
+
+def _explanation(view: GraphView, claim: Claim) -> str | None:
+    """What the decider went on to say, where the reason is a sentence of its own or none was recognised."""
+    choice = claim.object.name if claim.object else ""
+    cited = view.load_messages([claim])
+    for span in claim.spans if claim.reason else claim.spans[-1:]:
+        text = cited[span.message_id].text
+        for start, end in sentences(text):
+            is_reason = claim.reason in text[start:end] if claim.reason else start >= span.end
+            if is_reason and choice not in text[start:end] and len(text[start:].split()) > 3:
+                return text[start:]
+    return None

@@ -23,6 +23,7 @@ SIDES = {
     "users": {"depends_on": "object"},
     "finished": {FINISHED: "subject"},
 }
+_CONVERSE = {"blocker": "blocked", "blocked": "blocker"}
 _WORDING = {
     "owns": ("{subject} owns {object}", "{subject} owned {object}", "{subject} will own {object}"),
     "assigned_to": tuple(f"{{subject}} {verb} assigned to {{object}}" for verb in ("is", "was", "will be")),
@@ -60,11 +61,16 @@ class Relations:
     def answer(self, entities: Collection[str]) -> Finding | None:
         if not self.asking.via:
             return self._answer(self.asking.act, entities)
-        links = self._chosen(self._periods(self.asking.via, entities), fall_back=True)
+        via = self.asking.via
+        if not self._periods(
+            via, entities
+        ):  # "the task that X holds up" presumes one, whichever way it was read
+            via = _CONVERSE.get(via, via)
+        links = self._chosen(self._periods(via, entities), fall_back=True)
         answers = [
             (found, link)
             for link in links
-            if (found := self._answer(self.asking.act, [_far_side(link, self.asking.via).key]))
+            if (found := self._answer(self.asking.act, [_far_side(link, via).key]))
         ]
         if not answers:
             return None
