@@ -31,6 +31,13 @@ def test_an_outcome_binds_a_decisions_context_and_the_edge_says_which(agent, pai
     assert "Slow drying" in [hit.node.title for hit in agent.search("porcelain").hits]
 
 
+def test_a_search_for_failures_leads_from_a_practice_to_what_came_of_it(agent, pair):
+    decision = agent.record_decision(None, "Make the lamps", "They sell", context=pair)
+    outcome = agent.record_outcome(decision.id, "Customer refund", success=False)
+    hits = agent.search("porcelain", intent="past_failures").hits
+    assert {hit.node.id for hit in hits} == {*pair, decision.id, outcome.id}
+
+
 def test_an_outcome_recorded_without_learning_changes_nothing_else(agent, pair):
     decision = agent.record_decision(None, "Make the lamps", "They sell", context=pair)
     agent.record_outcome(decision.id, "All warped", success=False, learn=False)

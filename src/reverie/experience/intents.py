@@ -14,8 +14,8 @@ class Strategy(NamedTuple):
 
 
 STRATEGIES = {
-    Intent.SIMILAR_DECISIONS: Strategy(Resonance(0.30, 0.30, 0.15, 0.05, 0.20), ("decision",)),
-    Intent.PAST_FAILURES: Strategy(Resonance(0.25, 0.35, 0.20, 0.05, 0.15)),
+    Intent.SIMILAR_DECISIONS: Strategy(Resonance(0.30, 0.30, 0.15, 0.05, 0.20), ("decision",), hops=2),
+    Intent.PAST_FAILURES: Strategy(Resonance(0.25, 0.35, 0.20, 0.05, 0.15), hops=2),
     Intent.RELATED_RULES: Strategy(Resonance(0.35, 0.25, 0.10, 0.10, 0.20), ("rule", "lesson")),
     Intent.REASONING_CHAIN: Strategy(
         Resonance(0.30, 0.20, 0.25, 0.05, 0.20), ("decision", "reasoning", "outcome", "lesson"), hops=2

@@ -66,10 +66,8 @@ class Matcher:
     def _scores(self, query: Query, rows: Sequence[AnyRow]) -> Floats:
         """A passage whose vector is pending is judged by its words alone."""
         _, terms, vectors = zip(*rows, strict=True)
-        found, rarity = (
-            match(query, terms),
-            shares(np.array([term.weight for term in query.terms], np.float32)),
-        )
+        found = match(query, terms)
+        rarity = shares(np.array([term.weight for term in query.terms], np.float32))
         by_term = (found.keyword_strength(self._tx.group) + found.closest) / 2
         by_words, cosine = by_term @ rarity, cosines(vectors, query.vector)
         return np.where(np.isnan(cosine), by_words, (by_words + cosine) / 2)

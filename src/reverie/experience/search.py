@@ -25,7 +25,7 @@ from reverie.store.vectors import SignIndex
 if TYPE_CHECKING:
     from reverie.models.chat import ChatModel
 
-_NO_MATCH = 0.1
+_NO_MATCH = 0.14
 _WEAK_MATCH = 0.3
 
 
