@@ -32,6 +32,7 @@ from reverie.recall.superseded import Superseded
 from reverie.recall.written_back import retrieval_episode
 from reverie.records import (
     Answer,
+    AuditEntry,
     Brief,
     Episode,
     Fact,
@@ -47,9 +48,9 @@ from reverie.records import (
 from reverie.settings import DEFAULT_GROUP, Settings
 from reverie.skills.journal import Journal
 from reverie.skills.workbench import Skills, notes_for
-from reverie.sleep import cycle, forgetting
+from reverie.sleep import cycle, forgetting, redacting
 from reverie.sleep.curation import Graph
-from reverie.store import changes, directory, episodes, messages, runs
+from reverie.store import audit, changes, directory, episodes, messages, runs
 from reverie.store.changes import Consumer
 from reverie.store.database import Database
 from reverie.store.experience import partition
@@ -386,6 +387,21 @@ class Memory:
             return forgetting.forget_group(self._scope, dry_run=dry_run)
         ingest_early(self._scope, target)
         return forgetting.forget(self._scope, self._sleeper.consolidator, target, dry_run=dry_run)
+
+    def redact(self, message_id: int, words: str) -> StoredMessage:
+        """Takes these words out of one message for good, with what was derived from them."""
+        redacted = redacting.redact(self._scope, self._sleeper.consolidator, message_id, words)
+        self._embedder.catch_up_if_possible(_quietly, [redacted.episode_id])
+        return redacted
+
+    def audit(self, limit: int = 50, offset: int = 0) -> list[AuditEntry]:
+        """Who approved, corrected or forgot what, newest first."""
+        with self._scope.reading() as tx:
+            return audit.latest(tx, max(limit, 0), max(offset, 0))
+
+    def channels(self) -> list[str]:
+        with self._scope.reading() as tx:
+            return sorted({channel.name for channel in directory.all_channels(tx)})
 
     def set_time_zone(self, name: str) -> None:
         """The zone in which "tomorrow", "in March" and times without an offset are read. UTC by default."""

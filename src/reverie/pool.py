@@ -7,6 +7,7 @@ from typing import Self
 from reverie.memory import Memory
 from reverie.settings import Settings
 from reverie.store.migrate import open_store
+from reverie.store.workers import group_names
 
 
 class MemoryPool:
@@ -19,16 +20,20 @@ class MemoryPool:
         self, db: str | os.PathLike[str] | None = None, *, settings: Settings | None = None, size: int = 32
     ) -> None:
         self.settings = settings or Settings()
-        self._database = open_store(db)
+        self.database = open_store(db)
         self._kept = lru_cache(size)(self._open)
 
     def get(self, group: str, reader: str | None = None) -> Memory:
         """With no `reader` everything is visible; with `settings.NOBODY`, no private channel is."""
         return self._kept(group, reader)
 
+    def groups(self) -> list[str]:
+        with self.database.transaction(write=False) as connection:
+            return group_names(connection)
+
     def close(self) -> None:
         self._kept.cache_clear()
-        self._database.close()
+        self.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -37,4 +42,4 @@ class MemoryPool:
         self.close()
 
     def _open(self, group: str, reader: str | None) -> Memory:
-        return Memory(self._database, group, reader=reader, settings=self.settings)
+        return Memory(self.database, group, reader=reader, settings=self.settings)

@@ -79,7 +79,10 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Episode:
-    """A thread, or a run of messages close in time. `milliseconds` is what `provider` took to observe it."""
+    """A thread, or a run of messages close in time. `milliseconds` is what `provider` took to observe it.
+
+    Keywords find it at once. It is `embedded` once it has its vectors, and `slept` once its facts are drawn.
+    """
 
     id: int
     channel: str
@@ -97,6 +100,9 @@ class Episode:
     next_id: int | None
     messages: list[StoredMessage]
     memory_kind: str = "conversation"
+    source: str | None = None
+    slept: bool = True
+    embedded: bool = True  # until then, only keywords find it
 
 
 @dataclass(slots=True)
@@ -259,6 +265,14 @@ class Correction:
 
 
 @dataclass(frozen=True, slots=True)
+class Margin:
+    """What memory holds beside an episode: the facts that it started or ended, and notes by message id."""
+
+    facts: list[Fact]
+    notes: dict[int, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
 class Unconfirmed:
     """An agent's message that waits for a person. `would_end` is empty if it only reopens a finished task."""
 
@@ -276,3 +290,17 @@ class ForgetReport:
     facts: int
     dry_run: bool
     experience: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    """`item_id` is the correction, skill, message, node or chat, and `count` how many items went.
+
+    Without an `actor`, it was done by someone who opened the whole store.
+    """
+
+    at: datetime | None
+    action: str
+    actor: str | None
+    item_id: int | None
+    count: int

@@ -35,6 +35,12 @@ SECTIONS = {
         "hook": ("mcp.hook", "Answer one of Claude Code's hooks"),
         "skills": ("skills.app", "Detect, review and export what worked repeatedly"),
     },
+    "Serve a team": {
+        "serve": ("serving.serve", "Open the workbench, the HTTP API and MCP over HTTP"),
+        "worker": ("serving.worker", "Embed and sleep in the background"),
+        "token": ("access.app", "Create, list and revoke access tokens"),
+        "audit": ("access.audit", "Who approved, corrected or forgot what"),
+    },
     "Look after the memory": {
         "status": ("upkeep.status", "What is stored, and what is pending"),
         "sleep": ("upkeep.sleep", "Turn new conversations into facts"),

@@ -23,6 +23,7 @@ from reverie.moments import When
 from reverie.records import Ageing
 from reverie.settings import Settings
 from reverie.sleep import forgetting
+from reverie.store import audit
 from reverie.store.experience.nodes import StoredNode
 from reverie.store.experience.partition import ExperienceScope, Partition
 from reverie.store.scope import Scope
@@ -91,6 +92,7 @@ class Agent:
         """Erases a node and its edges for good, and a session's steps with it. Returns how many nodes."""
         with self._scope.writing() as tx:
             removed = writing.remove(tx, node)
+            audit.note(tx.home, "experience.remove", node, count=removed)
         forgetting.scrub(self._home)
         return removed
 

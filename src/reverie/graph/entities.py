@@ -48,6 +48,14 @@ def shown(tx: Transaction, found: Sequence[Node]) -> list[Entity]:
     ]
 
 
+def named_or_numbered(tx: Transaction, wanted: str | int) -> Node:
+    if isinstance(wanted, str):
+        return only(tx, wanted)
+    if found := wanted in tx.group.ids and nodes.by_id(tx, [wanted]):
+        return found[0]
+    raise NotFoundError(f"There is no entity {wanted}: take an id from a node of the graph.")
+
+
 def only(tx: Transaction, name: str) -> Node:
     found = _called(tx, tx.group.redact(name), list(Family))
     if not found:

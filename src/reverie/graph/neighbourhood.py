@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from reverie.errors import LimitError, NotFoundError
+from reverie.errors import LimitError
 from reverie.graph import entities
 from reverie.graph.nearby import begun, entities_of, periods_near
 from reverie.graph.periods import Period
@@ -41,7 +41,7 @@ def neighbourhood(
 ) -> Neighbourhood:
     if not 2 <= limit <= MOST_NODES:
         raise LimitError(f"The limit is {limit}: ask for 2 to {MOST_NODES} nodes.")
-    centre = None if around is None else _node(view, around)
+    centre = None if around is None else entities.named_or_numbered(view.tx, around)
     picture = _Picture(view, present, limit, history)
     if centre:
         picture.grow_from(centre.key)
@@ -59,14 +59,6 @@ def neighbourhood(
     ]
     shown = entities.shown(view.tx, [found[key] for key in picture.keys])
     return Neighbourhood(shown, edges, centre.id if centre else None, [found[key].id for key in expandable])
-
-
-def _node(view: GraphView, around: str | int) -> nodes.Node:
-    if isinstance(around, str):
-        return entities.only(view.tx, around)
-    if found := around in view.tx.group.ids and nodes.by_id(view.tx, [around]):
-        return found[0]
-    raise NotFoundError(f"There is no entity {around}: take an id from a node of the graph.")
 
 
 class _Picture:

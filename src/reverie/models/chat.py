@@ -64,6 +64,11 @@ class ChatModel:
             "choose a more capable CHAT_MODEL or a server that enforces JSON schemas."
         )
 
+    def check(self) -> None:
+        """Raises if the model cannot be reached. It costs no tokens."""
+        self._require_name()
+        self._endpoint.check()
+
     def stream(self, messages: Messages, max_tokens: int) -> Iterator[str]:
         """The reply in pieces, none of them empty. A person is waiting, so it does not queue for a slot."""
         self._require_name()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
+_NO_SUCH_ROUTE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 _LONGEST_REASON = 200
 
 
@@ -50,6 +51,19 @@ class Endpoint:
         except _failures() as error:
             failure = self._failure(error)
         raise failure  # outside the handler, so that no chained error carries the key
+
+    def check(self) -> None:
+        """Raises unless the server answers and takes the key. It need not list its models."""
+        import openai
+
+        try:
+            self._client.get("/models", cast_to=bytes, options={"max_retries": 0})
+            return
+        except _failures() as error:
+            if isinstance(error, openai.APIStatusError) and error.status_code in _NO_SUCH_ROUTE:
+                return
+            failure = self._failure(error)
+        raise failure
 
     def stream(
         self, path: str, body: Mapping[str, object], chunk: type[Reply]

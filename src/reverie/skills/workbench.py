@@ -11,7 +11,7 @@ from reverie.settings import NOBODY
 from reverie.skills import markdown, sequences, workflows
 from reverie.skills.journal import reader_of
 from reverie.skills.records import TOOL_SEQUENCE, Draft, Evidence, Pattern, Skill, SkillSpec, SkillStatus
-from reverie.store import skills
+from reverie.store import audit, skills
 from reverie.store.experience import nodes, partition
 from reverie.store.scope import Scope
 from reverie.store.skills import StoredSkill
@@ -60,6 +60,7 @@ class Skills:
                 by = reviewer or self._scope.reader
                 stored = stored._replace(reviewer=by and tx.group.redact(by), reviewed_at=moments.now())
             skills.review(tx, stored)
+            audit.note(tx, f"skill.{verdict}", stored.id, author=reviewer)
             return self._shown(tx, [stored])[0]
 
     def specs(self) -> list[SkillSpec]:

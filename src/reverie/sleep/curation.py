@@ -16,9 +16,9 @@ from reverie.graph.reflections import reflect
 from reverie.graph.view import GraphView
 from reverie.incoming import Relation
 from reverie.ontology import DEFAULT_ONTOLOGY, Ontology, Predicate, TypeDef
-from reverie.records import Citation, Correction, Entity, Fact, Reflection, Unconfirmed
+from reverie.records import Citation, Correction, Entity, Fact, Margin, Reflection, Unconfirmed
 from reverie.sleep.cycle import Sleeper
-from reverie.store import assertions, corrections, mentions
+from reverie.store import assertions, audit, corrections, episodes, mentions, messages
 from reverie.store.corrections import Kind, StoredCorrection
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
@@ -50,9 +50,10 @@ class Graph:
         with self._scope.reading() as tx:
             return entities.listed(GraphView(tx), type)
 
-    def entity(self, name: str) -> Entity:
+    def entity(self, name: str | int) -> Entity:
+        """By name or by id."""
         with self._scope.reading() as tx:
-            return entities.shown(tx, [entities.only(tx, name)])[0]
+            return entities.shown(tx, [entities.named_or_numbered(tx, name)])[0]
 
     def describe(self, name: str, type: str, properties: Mapping[str, Any] | None = None) -> Entity:  # noqa: A002
         """Gives an entity, new or known, a type and properties, which the ontology must accept."""
@@ -81,6 +82,28 @@ class Graph:
         """The newest of the declarative sentences that sleep kept."""
         with self._scope.reading() as tx:
             return reports.stated(tx, max(limit, 0))
+
+    def margin(self, episode_id: int) -> Margin:
+        with self._scope.reading() as tx:
+            current = episodes.current_id(tx, episode_id)
+            said = {message.id for message in messages.in_episodes(tx, [current] if current else [])}
+            view = GraphView(tx)
+            facts = view.facts(view.around(assertions.citing(tx, said)), moments.now())
+            margin = Margin(facts, {})
+            for made in filter(_is_about_a_message, corrections.history(tx)):
+                if made.note and not made.undone_at and made.message_ids[0] in said:
+                    margin.notes.setdefault(made.message_ids[0], []).append(made.note)
+            return margin
+
+    def annotate_message(self, message_id: int, note: str, *, author: str | None = None) -> Correction:
+        """The note is shown beside the message. It is not searched, and no fact is drawn from it."""
+        if not note.strip():
+            raise InputError("The note is empty: say something about the message.")
+        with self._scope.writing() as tx:
+            if message_id not in tx.group.ids or not messages.by_id(tx, [message_id]):
+                raise NotFoundError(f"There is no message {message_id}: take an id from a citation or a hit.")
+            made = _record(tx, Kind.ANNOTATE, [], [message_id], note, author)
+        return self._shown(made)
 
     def reject(self, fact: Fact | int, *, note: str | None = None, author: str | None = None) -> Correction:
         """The fact was never true. What it displaced holds again, and a new message can still assert it."""
@@ -163,6 +186,7 @@ class Graph:
                 raise NotFoundError(f"There is no correction {wanted}: `reverie correct history` lists them.")
             made = made._replace(undone_at=made.undone_at or moments.now())
             corrections.save(tx, made)
+            audit.note(tx, "correction.undo", made.id)
             if made.kind in (Kind.MERGE, Kind.SPLIT):
                 self._resolve_again(tx, made)
         return self._shown(made)
@@ -221,7 +245,12 @@ def _record(
         tx.group.new_id(), kind, by, moments.now(), None, saying, targets, message_ids, replacement_id
     )
     corrections.save(tx, made)
+    audit.note(tx, f"correction.{kind}", made.id, author=author)
     return made
+
+
+def _is_about_a_message(made: StoredCorrection) -> bool:
+    return made.kind == Kind.ANNOTATE and not made.targets and bool(made.message_ids)
 
 
 def _as_seen(tx: Transaction, made: StoredCorrection) -> Correction | None:
@@ -229,6 +258,9 @@ def _as_seen(tx: Transaction, made: StoredCorrection) -> Correction | None:
     if made.kind in (Kind.MERGE, Kind.SPLIT):
         names = [entities.spelling_of(tx, key) for key in made.targets]
         return _public(made, " into ".join(filter(None, names))) if all(names) else None
+    if _is_about_a_message(made):
+        message = messages.by_id(tx, made.message_ids).get(made.message_ids[0])
+        return _public(made, f"a message in {message.channel}") if message else None
     claims = [claim for claim in assertions.citing(tx, made.message_ids) if claim.signature in made.targets]
     if not claims:
         return None if tx.hidden_channels else _public(made, "a fact that is no longer asserted")

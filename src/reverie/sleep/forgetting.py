@@ -15,6 +15,7 @@ from reverie.sleep import enrichment, findings, forgetting_experience
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
+    audit,
     changes,
     chats,
     corrections,
@@ -70,6 +71,7 @@ def forget(scope: Scope, consolidator: Consolidator, target: Target, *, dry_run:
         facts = view.facts(view.around(assertions.citing(tx, ids)), present=0)
         citing = sum(any(citation.message_id in ids for citation in fact.evidence) for fact in facts)
         if not dry_run:
+            audit.note(tx, "messages.forget", count=len(doomed))
             if authors and target == Target(author=target.author):
                 erasure.end_memberships(tx, authors)
             forgetting_experience.erase(tx, experience)
@@ -89,6 +91,7 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
         facts, experience = view.facts(view.everything(), 0), forgetting_experience.everything(tx)
         report = ForgetReport(totals.messages, totals.episodes, len(facts), dry_run, len(experience))
         if not dry_run:
+            audit.note(tx, "group.forget", count=totals.messages)
             erasure.clear_group(tx)
             with partition.writing(tx) as recorded:
                 erasure.clear_group(recorded)
@@ -111,6 +114,7 @@ def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Dele
         ]
         messages.mark_forgotten(tx, (forgotten_mark(tx.group, *key) for key in keys))  # for an older export
         if doomed:
+            audit.note(tx, "messages.deleted_at_source", count=len(doomed))
             _erase(tx, consolidator, doomed)
     scrub(scope)
     return len(doomed)
@@ -188,7 +192,7 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
     for message in doomed:
         places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
     rebundle(tx, places, vacated=episode_ids)
-    _extract_again(tx, consolidator, channel_ids | judged_in)
+    extract_again(tx, consolidator, channel_ids | judged_in)
     known_as = {person.id: person for person in directory.all_people(tx)}
     gone = erasure.remove_if_silent(tx, channel_ids, {each.author_id for each in doomed if each.author_id})
     consolidator.people_called(
@@ -201,7 +205,7 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
     changes.record(tx, [Consumer.SCRUB], {0: 0})
 
 
-def _extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
+def extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
     """A name may have come from a message that is not cited, so whole episodes are read again."""
     for ids in chunks(assertions.outdated_episodes(tx, channel_ids), 256):
         consolidator.episodes(tx, ids, findings.read(findings.load(tx, ids)))

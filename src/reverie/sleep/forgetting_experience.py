@@ -18,14 +18,19 @@ def tied_to(home: Transaction, doomed: Sequence[Doomed], whole_channels: Collect
     tx = partition.reading(home)
     if not tx.group.passage_count:
         return set()
-    marks = (session_mark(home.group, each.source, each.channel_key, each.source_id) for each in doomed)
-    sessions = list(nodes.ids_by_key(tx, (mark.hex() for mark in marks)).values())
     return {
-        *sessions,
-        *nodes.ids_where(tx, "session_id", sessions),
+        *asked_for_by(home, doomed),
         *nodes.ids_where(tx, "channel_id", whole_channels),
         *erasure.stranded(tx, Counter(message.channel_id for message in doomed)),
     }
+
+
+def asked_for_by(home: Transaction, doomed: Sequence[Doomed]) -> set[int]:
+    """The sessions that these messages began, with their steps."""
+    tx = partition.reading(home)
+    marks = (session_mark(home.group, each.source, each.channel_key, each.source_id) for each in doomed)
+    sessions = list(nodes.ids_by_key(tx, (mark.hex() for mark in marks)).values())
+    return {*sessions, *nodes.ids_where(tx, "session_id", sessions)}
 
 
 def everything(home: Transaction) -> list[int]:

@@ -9,7 +9,9 @@ from sqlalchemy import ColumnElement, ScalarSelect, bindparam, delete, func, sel
 from reverie import moments
 from reverie.assertions import Utterance
 from reverie.records import Episode, StoredMessage
+from reverie.store import changes
 from reverie.store import messages as message_store
+from reverie.store.changes import Consumer
 from reverie.store.schema import channels, episodes, messages, people
 from reverie.store.transaction import AnyRow, Transaction, chunks
 
@@ -161,14 +163,25 @@ def _load(tx: Transaction, wanted: ColumnElement[bool], limit: int, offset: int)
     order = (episodes.c.started_at.desc(), episodes.c.id.desc())
     page = tx.values(select(episodes.c.id).where(wanted).order_by(*order).limit(limit).offset(offset))
     linked = select(
-        episodes, _adjacent(later=False).label("previous_id"), _adjacent(later=True).label("next_id")
-    )
+        episodes,
+        channels.c.source,
+        _adjacent(later=False).label("previous_id"),
+        _adjacent(later=True).label("next_id"),
+        _is_waiting(tx, Consumer.SLEEP).label("awaits_sleep"),
+    ).join_from(episodes, channels, channels.c.id == episodes.c.channel_id)
+    waiting = {change.item_id for change in changes.waiting(tx, changes.Consumer.VECTORS, among=page)}
     said = defaultdict(list)
     for message in message_store.in_episodes(tx, page):
         said[message.episode_id].append(message)
     return [
-        _episode(row, said[row.id]) for row in tx.rows(linked.where(episodes.c.id.in_(page)).order_by(*order))
+        _episode(row, said[row.id], embedded=row.id not in waiting)
+        for row in tx.rows(linked.where(episodes.c.id.in_(page)).order_by(*order))
     ]
+
+
+def _is_waiting(tx: Transaction, consumer: Consumer) -> ColumnElement[bool]:
+    waiting = changes.items(tx, consumer)
+    return waiting.where(waiting.selected_columns.item_id == episodes.c.id).exists()
 
 
 def _adjacent(*, later: bool) -> ScalarSelect[int]:
@@ -180,7 +193,7 @@ def _adjacent(*, later: bool) -> ScalarSelect[int]:
     return select(other.c.id).where(beside).order_by(*order).limit(1).scalar_subquery()
 
 
-def _episode(row: AnyRow, said: list[StoredMessage]) -> Episode:
+def _episode(row: AnyRow, said: list[StoredMessage], *, embedded: bool) -> Episode:
     return Episode(
         id=row.id,
         channel=said[0].channel,
@@ -197,4 +210,7 @@ def _episode(row: AnyRow, said: list[StoredMessage]) -> Episode:
         previous_id=row.previous_id,
         next_id=row.next_id,
         messages=said,
+        source=row.source,
+        slept=not row.awaits_sleep,
+        embedded=embedded,
     )

@@ -92,7 +92,7 @@ def clear_group(tx: Transaction) -> None:
     tx.run(delete(passages).where(in_group))
     vectors.clear(tx)
     for table in metadata.sorted_tables:
-        if table.name not in ("groups", "passages", "vector_blocks"):
+        if table.name not in ("groups", "passages", "vector_blocks", "tokens", "audit", "workers"):
             first = next(iter(table.primary_key))  # the group, or an id from the group's range
             tx.run(delete(table).where(first == tx.group.id if first.name == "group_id" else tx.owns(first)))
     tx.group.passage_count = tx.group.term_count = 0

@@ -136,9 +136,13 @@ def threads_among(tx: Transaction, channel_id: int, keys: Iterable[str]) -> set[
     return {key for some in chunks(keys) for key in tx.values(_THREADS, channel=channel_id, keys=some)}
 
 
+def remove_revisions(tx: Transaction, ids: Collection[int]) -> None:
+    tx.run(delete(revisions).where(revisions.c.message_id.in_(ids)))
+
+
 def remove(tx: Transaction, ids: Collection[int]) -> None:
     for some in chunks(ids):
-        tx.run(delete(revisions).where(revisions.c.message_id.in_(some)))
+        remove_revisions(tx, some)
         tx.run(delete(messages).where(messages.c.id.in_(some)))
 
 

@@ -459,3 +459,32 @@ skills = Table(
     Column("reviewer", Text),
     Column("reviewed_at", BigInteger),
 )
+
+# The next three belong to the store. They name a group, and stay when it is forgotten.
+tokens = Table(
+    "tokens",
+    metadata,
+    _key("digest", Text),
+    _required("group_name", Text),
+    _required("name", Text),
+    _required("role", Text),
+    Column("person", Text),
+    _required("created_at", BigInteger),
+    Column("revoked_at", BigInteger),
+    UniqueConstraint("group_name", "name"),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=True),
+    _required("group_name", Text),
+    _required("at", BigInteger),
+    _required("action", Text),
+    Column("actor", Text),
+    Column("item_id", BigInteger),
+    _required("count", BigInteger),
+    Index("audit_by_group", "group_name", "id"),
+)
+
+workers = Table("workers", metadata, _key("name", Text), _required("seen_at", BigInteger))

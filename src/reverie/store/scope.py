@@ -52,7 +52,8 @@ class Scope:
         everything = Transaction(connection, group)
         if self.reader is None:
             return everything
-        return Transaction(connection, group, directory.channels_hidden_from(everything, self.reader))
+        hidden = directory.channels_hidden_from(everything, self.reader)
+        return Transaction(connection, group, hidden, self.reader)
 
 
 def require_group_name(name: str) -> None:

@@ -61,6 +61,7 @@ class Transaction:
     connection: Connection
     group: Group
     hidden_channels: frozenset[int] = frozenset()
+    reader: str | None = None
 
     @cached_property
     def is_sqlite(self) -> bool:

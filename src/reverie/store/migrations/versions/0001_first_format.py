@@ -32,6 +32,18 @@ def upgrade() -> None:
     op.create_index("assertions_by_episode", "assertions", ["episode_id"], unique=False)
     op.create_index("assertions_by_time", "assertions", ["at"], unique=False)
     op.create_table(
+        "audit",
+        sa.Column("id", ID, autoincrement=True, nullable=False),
+        sa.Column("group_name", sa.Text(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("item_id", sa.BigInteger(), nullable=True),
+        sa.Column("count", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("audit_by_group", "audit", ["group_name", "id"], unique=False)
+    op.create_table(
         "changes",
         sa.Column("group_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("consumer", sa.Text(), autoincrement=False, nullable=False),
@@ -366,6 +378,18 @@ def upgrade() -> None:
     )
     op.create_index("statements_by_episode", "statements", ["episode_id"], unique=False)
     op.create_table(
+        "tokens",
+        sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("group_name", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("revoked_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("digest"),
+        sa.UniqueConstraint("group_name", "name", name=op.f("tokens_key")),
+    )
+    op.create_table(
         "vector_blocks",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
@@ -399,6 +423,12 @@ def upgrade() -> None:
         sa.Column("passages", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("group_id", "term"),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "workers",
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("seen_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
     )
     if op.get_bind().dialect.name == "sqlite":
         op.execute(

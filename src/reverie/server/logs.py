@@ -1,0 +1,34 @@
+"""Logs as JSON lines. An exception's message may quote a user, so only its type and place are written."""
+
+import json
+import logging
+import traceback
+from datetime import UTC, datetime
+
+_STANDARD = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+
+
+def log_as_json(*, verbose: bool) -> None:
+    """To standard error. Without `verbose`, only warnings and errors."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLines())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    own = logging.getLogger("reverie")
+    own.handlers.clear()
+    own.setLevel(logging.INFO if verbose else logging.WARNING)
+
+
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        is_own = record.name == "reverie"
+        line = {
+            "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            # Another library's message may be filled in from a request.
+            "event": record.getMessage() if is_own else f"{record.name}.{record.funcName}:{record.lineno}",
+            **{name: value for name, value in vars(record).items() if is_own and name not in _STANDARD},
+        }
+        if error := record.exc_info and record.exc_info[1]:
+            line["error"] = type(error).__name__
+            line["stack"] = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)]
+        return json.dumps(line, default=str)
