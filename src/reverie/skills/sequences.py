@@ -18,6 +18,8 @@ _FEWEST_RUNS = 2
 _LENGTHS = range(2, 21)
 _MOST_PATTERNS, _MOST_EVIDENCE, _MOST_CUES, _MOST_ARGUMENTS = 20, 10, 6, 8
 _LONGEST_NAME = 64
+_PLEASANTRIES = {"hi", "hello", "hey", "please", "thanks", "help", "like", "need", "want"}
+_CODE = re.compile(r"\b[A-Z\d]{5,}\b")
 _GUARDRAILS = [
     "Follow this only if the task is of the same kind, and take every value from the task at hand.",
     "Check each result before the next step, and stop if one fails.",
@@ -103,14 +105,17 @@ def _step(stages: tuple[_Stage, ...]) -> str:
 
 def _cues(runs: list[ToolRun]) -> list[str]:
     """The words that most of the tasks share."""
-    tasks = [
-        {stem(word): word for word in content_words(run.session.content) if word.isalpha() and word[1:]}
-        for run in runs
-    ]
+    tasks = [{stem(word): word for word in _telling_words(run.session.content)} for run in runs]
     counts = Counter(term for task in tasks for term in task)
     spelling = {term: word for task in reversed(tasks) for term, word in task.items()}
     shared = [term for term, count in counts.most_common(_MOST_CUES) if count > len(runs) / 2]
     return sorted(_plain(spelling[term]) for term in shared)
+
+
+def _telling_words(task: str) -> list[str]:
+    """Codes and numbers belong to one task, and pleasantries to any."""
+    words = content_words(_CODE.sub(" ", task))
+    return [word for word in words if word.isalpha() and word[1:] and word not in _PLEASANTRIES]
 
 
 def _name(tools: tuple[str, ...]) -> str:
