@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from reverie import moments
 from reverie.awake import notes
@@ -35,6 +35,7 @@ from reverie.records import (
     AuditEntry,
     Brief,
     Episode,
+    ExportReport,
     Fact,
     FactChange,
     ForgetReport,
@@ -138,23 +139,60 @@ class Memory:
         **selection: Any,
     ) -> ImportReport:
         """Imports an export of any known format. Further keywords are the fields of `Selection`."""
-        from reverie.awake.importer import Importer, check_workspace  # late: most commands need no reader
+        from reverie.archive.restoring import open_archive, restore  # late: most commands need no reader
+
+        with open_archive(Path(path)) as archive:
+            if archive:
+                report = restore(self._scope, archive, Selection(**selection), on_progress, preview=preview)
+            else:
+                options = (workspace_url, date, Selection(**selection), on_progress)
+                report = self._read_export(path, *options, preview=preview, keep_links=keep_links)
+        if embed and not preview:
+            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
+            report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
+        return report
+
+    def _read_export(
+        self,
+        path: str | os.PathLike[str],
+        workspace_url: str | None,
+        date: When | None,
+        selection: Selection,
+        on_progress: OnProgress,
+        *,
+        preview: bool,
+        keep_links: bool,
+    ) -> ImportReport:
+        from reverie.awake.importer import Importer, check_workspace
         from reverie.sources import open_export
 
         with open_export(Path(path), workspace_url=workspace_url, date=date) as export:
-            importer = Importer(
-                self._scope, str(path), export, Selection(**selection), on_progress, store_calls
-            )
+            importer = Importer(self._scope, str(path), export, selection, on_progress, store_calls)
             if preview:
                 return importer.preview()
             if not self._group_was_named:
                 check_workspace(self._scope, export.workspace, str(path))
             report = importer.run(keep_links=keep_links)
         report.deleted = forgetting.carry_out(self._scope, self._sleeper.consolidator, importer.deletions)
-        if embed:
-            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
-            report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
         return report
+
+    def export(
+        self,
+        to: str | os.PathLike[str] | BinaryIO,
+        format: str | None = None,  # noqa: A002  # as on the command line
+        *,
+        overwrite: bool = False,
+    ) -> ExportReport:
+        """Writes "jsonl", which `import_path` restores, "markdown" or "graph"; by default, by suffix."""
+        from reverie.archive.exporting import export
+
+        return export(self._scope, to, format, overwrite=overwrite)
+
+    def backup(self, to: str | os.PathLike[str], *, overwrite: bool = False) -> ExportReport:
+        """Copies a SQLite store with all its groups, while others go on writing."""
+        from reverie.archive.backup import back_up
+
+        return back_up(self._scope, to, overwrite=overwrite)
 
     def sync_slack(
         self,

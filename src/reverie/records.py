@@ -132,6 +132,16 @@ class ImportReport:
 
 
 @dataclass(frozen=True, slots=True)
+class ExportReport:
+    """`path` is None for a stream. `size` is in bytes, before any compression."""
+
+    format: str
+    path: str | None
+    size: int
+    restores_whole: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     store: str
     group: str

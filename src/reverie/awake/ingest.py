@@ -1,7 +1,7 @@
 """Stores a batch of drafts in one transaction: text, keywords and episodes. Vectors follow later."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any
 
@@ -134,11 +134,13 @@ class _Batch:
 
     def _note(self, message_id: int, lane: Lane, draft: Draft) -> None:
         self._touched[lane].append((draft.at, message_id))
-        if draft.origin == Origin.RECALLED:
-            return  # memory never feeds on itself
-        for number, (start, stop) in enumerate(cut(draft.text)):
-            text = draft.text[start:stop]
-            found = terms(text)
-            kind = traits(text, set(found), by_machine=draft.origin != Origin.PERSON)
-            passage_id = (message_id << PASSAGE_BITS) + number
-            self._passages.append(Passage(passage_id, start, stop, kind, f" {' '.join(found)} "))
+        self._passages += passages_of(message_id, draft.text, draft.origin)
+
+
+def passages_of(message_id: int, text: str, origin: str) -> Iterator[Passage]:
+    if origin == Origin.RECALLED:
+        return  # memory never feeds on itself
+    for number, (start, stop) in enumerate(cut(text)):
+        found = terms(text[start:stop])
+        kind = traits(text[start:stop], set(found), by_machine=origin != Origin.PERSON)
+        yield Passage((message_id << PASSAGE_BITS) + number, start, stop, kind, f" {' '.join(found)} ")

@@ -11,7 +11,7 @@ from reverie.store import chats, directory
 from reverie.store.chats import Entry, Role, State, StoredChat
 from reverie.store.directory import StoredChannel
 from reverie.store.scope import Scope
-from reverie.store.transaction import Transaction
+from reverie.store.transaction import Transaction, within_group
 
 CHANNEL = "private-chat"
 EVERY = 5
@@ -34,7 +34,7 @@ def ingest(tx: Transaction, chat: StoredChat, entries: Sequence[Entry]) -> list[
                 source_id(entry),
                 author if by_user else None,
                 moments.to_datetime(entry.at),
-                thread=f"thread/{entry.thread_id}",
+                thread=f"thread/{within_group(entry.thread_id)}",
                 origin=Origin.PERSON if by_user else Origin.ASSISTANT,
             )
             stored = notes.store_note(tx.unrestricted(), said)

@@ -16,7 +16,7 @@ from reverie.serialise import jsonable
 from reverie.store import chats, messages
 from reverie.store.chats import Entry, Role, State, StoredChat, StoredThread
 from reverie.store.scope import Scope
-from reverie.store.transaction import Transaction
+from reverie.store.transaction import Transaction, within_group
 
 _EXACT_IN_JAVASCRIPT = 2**52
 
@@ -140,7 +140,7 @@ class Journal:
 
 
 def source_id(entry: Entry) -> str:
-    return f"chat/{entry.id}"
+    return f"chat/{within_group(entry.id)}"
 
 
 def shown_thread(thread: StoredThread) -> Thread:

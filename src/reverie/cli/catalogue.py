@@ -46,6 +46,8 @@ SECTIONS = {
         "sleep": ("upkeep.sleep", "Turn new conversations into facts"),
         "runs": ("upkeep.runs", "What the latest sleep runs did"),
         "reindex": ("upkeep.reindex", "Finish the vectors, or switch embedding model"),
+        "export": ("exporting.export", "Write the memory as JSON Lines, Markdown or a graph"),
+        "backup": ("exporting.backup", "Copy the store, safely while others write"),
         "timezone": ("upkeep.timezone", "Show or set the group's time zone"),
         "doctor": ("doctor.doctor", "Check the store and the models"),
     },

@@ -14,6 +14,7 @@ from reverie.recall.quoting import LONGEST_ANSWER
 from reverie.recall.relations import Finding, Relations
 from reverie.recall.search import Found
 from reverie.records import Citation
+from reverie.store.transaction import within_group
 
 _MOST_CITATIONS = 8
 _ACT_FOR = {
@@ -35,7 +36,7 @@ class GraphAnswer(NamedTuple):
     @property
     def digest(self) -> str:
         """Equal for two questions only if they mean the same entity and date, and have the same answer."""
-        cited = [(citation.message_id, citation.quote) for citation in self.citations]
+        cited = [(within_group(citation.message_id), citation.quote) for citation in self.citations]
         content = json.dumps(
             [self.asking.act, self.asking.via, self.asking.window, self.entities, self.text, cited]
         )

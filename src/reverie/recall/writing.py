@@ -20,6 +20,7 @@ from reverie.recall.quoting import LONGEST_ANSWER
 from reverie.records import Citation, Hit
 from reverie.store import messages, verdicts
 from reverie.store.scope import Scope
+from reverie.store.transaction import within_group
 from reverie.store.verdicts import Kind, Verdict
 
 _INSTRUCTIONS = f"""Answer a question from a team's messages alone. {ONLY_DATA}
@@ -63,7 +64,7 @@ class Writer:
         ids = [hit.id for hit in hits]
         with self._scope.reading() as tx:
             content = _shown(question, hits, present, tx.group.zone)
-            digest = verdicts.digest(tx, Kind.ANSWER, self.name, ids, content)
+            digest = verdicts.digest(tx, Kind.ANSWER, self.name, list(map(within_group, ids)), content)
             recorded = verdicts.find(tx, digest)
         reply = Reply(**recorded.body) if recorded else self._ask(content)
         written = self._checked(reply, hits, content)

@@ -11,7 +11,7 @@ from reverie.ontology import LITERALS, Ontology
 from reverie.sleep.findings import Findings
 from reverie.store import assertions, mentions
 from reverie.store.mentions import Spelling
-from reverie.store.transaction import AnyRow, Transaction
+from reverie.store.transaction import AnyRow, Transaction, within_group
 
 
 class Replacement(NamedTuple):
@@ -68,10 +68,10 @@ def _describe(
     last = assertion.spans[-1].message_id
     # People are signed by id where it is known, so that a correction outlasts a change of name.
     signed = [
-        mention and (mention.person_id or (side in names and names[side].key))
+        mention and (within_group(mention.person_id or 0) or (side in names and names[side].key))
         for side, mention in sides.items()
     ]
-    content = repr((last, assertion.predicate, assertion.ends, value, signed)).encode()
+    content = repr((within_group(last), assertion.predicate, assertion.ends, value, signed)).encode()
     row = {
         "episode_id": episode_id,
         "channel_id": transcript.channel_id,

@@ -14,6 +14,7 @@ from reverie.sources.rows import Rows
 _OBJECT = re.compile(rb'^[ \t]*\{[ \t]*"', re.MULTILINE)
 _ARRAY = re.compile(rb"\s*\[\s*\{")
 _TEXT_FIELD = re.compile(rb'"text"\s*:')
+_WHOLE_EXPORT = re.compile(rb'^\{ ?(?:"reverie_export":|"table": ?"\w+", ?"row":)', re.MULTILINE)
 _MAY_STATE_ACCESS = re.compile(rb'"(?:private|members)"')
 
 
@@ -22,6 +23,11 @@ def claims(file: File, head: bytes) -> bool:
     if file.suffix in (".jsonl", ".ndjson"):
         return bool(_OBJECT.search(head)) and not _ARRAY.match(head)
     return bool(_OBJECT.match(head.lstrip()) and _TEXT_FIELD.search(head))
+
+
+def is_whole_export(head: bytes) -> bool:
+    """What `reverie export` writes, even if its first line is lost. It is restored, and not read here."""
+    return bool(_WHOLE_EXPORT.search(head))
 
 
 def is_array(head: bytes) -> bool:
@@ -39,6 +45,8 @@ def reader(files: Sequence[File], options: Options) -> Reader:
 
 
 def _records(rows: Rows, file: File) -> Iterator[Record]:
+    if is_whole_export(file.head()):
+        raise DamageError("is an export of a whole group: import it by itself")
     for number, line in enumerate(file.lines(), 1):
         if line and not line.isspace():
             try:

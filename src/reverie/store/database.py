@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, QueuePool, StaticPool, create_engine, make_url
@@ -90,6 +90,13 @@ class Database:
                         f"The text is hidden, but a long read of {self.name} keeps its bytes on disk: "
                         "run `reverie sleep` once that process is done."
                     )
+
+    def copy_to(self, empty_file: Path) -> None:
+        """SQLite only. The copy is of one snapshot, and writers do not wait for it."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(empty_file),))
+        with closing(Database(empty_file)) as copy:
+            copy.use_write_ahead_log()
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

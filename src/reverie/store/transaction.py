@@ -116,6 +116,11 @@ class Transaction:
         return channel_column.not_in(self.hidden_channels) if self.hidden_channels else true()
 
 
+def within_group(id_: int) -> int:
+    """An id's place in its group's range. Hashes and keys use this, so that they outlast a restore."""
+    return id_ % (1 << _GROUP_BITS)
+
+
 def chunks(items: Iterable[Item], size: int = _PARAMETERS_PER_QUERY) -> Iterator[list[Item]]:
     """By default, as many items at a time as one `IN` list should hold."""
     chunk = []

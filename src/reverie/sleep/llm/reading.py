@@ -14,7 +14,7 @@ from reverie.store import changes, corrections, episodes, verdicts
 from reverie.store.changes import Change, Consumer
 from reverie.store.episodes import Transcript
 from reverie.store.scope import Scope
-from reverie.store.transaction import Transaction, chunks
+from reverie.store.transaction import Transaction, chunks, within_group
 from reverie.store.verdicts import Kind, Verdict
 
 _EPISODES_AT_ONCE = 32
@@ -71,7 +71,7 @@ def _calls(tx: Transaction, episode_id: int, transcript: Transcript, ontology: O
     """By the digest of their input."""
 
     def digest_of(kind: Kind, lines: list[Line]) -> str:
-        return verdicts.digest(tx, kind, message_ids(lines), shown(lines))
+        return verdicts.digest(tx, kind, list(map(within_group, message_ids(lines))), shown(lines))
 
     if not (stretches := stretches_of(transcript)):
         return {}

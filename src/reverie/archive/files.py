@@ -1,0 +1,52 @@
+"""Writes a file whole or not at all, for its owner's eyes only, and never over a store."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reverie.errors import InputError
+
+_BESIDE_A_STORE = ("-wal", "-shm", "-journal")
+_STORE_MAGIC = b"SQLite format 3\0"
+
+
+def named(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111  # Path's own raises on ~typo
+
+
+@contextmanager
+def replacing(path: Path, store: Path | None, *, overwrite: bool, is_backup: bool = False) -> Iterator[Path]:
+    """Gives an empty file, which takes the place of `path` once it is written."""
+    try:
+        target = Path(os.path.realpath(path))
+        if fault := _objection(target, store, overwrite=overwrite, is_backup=is_backup):
+            raise InputError(f"{path} {fault}.")
+        descriptor, name = tempfile.mkstemp(prefix=".reverie-", suffix=".partial", dir=target.parent)
+        os.close(descriptor)
+        draft = Path(name)
+        try:
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written ({error.strerror}): choose another path.") from error
+
+
+def _objection(target: Path, store: Path | None, *, overwrite: bool, is_backup: bool) -> str | None:
+    if store and str(target) in (f"{store.resolve()}{ending}" for ending in ("", *_BESIDE_A_STORE)):
+        return "is the store itself: choose another path"
+    if any(Path(f"{target}{ending}").exists() for ending in _BESIDE_A_STORE):
+        return "is a database that is in use, or was not closed: choose another path"
+    if not target.exists():
+        return None
+    if not target.is_file():
+        return "is a folder or a device: name a file"
+    with target.open("rb") as existing:
+        if existing.read(len(_STORE_MAGIC)) == _STORE_MAGIC and not is_backup:
+            return "is a database: choose another path"
+    return None if overwrite else "already exists: choose another path, or replace it with --overwrite"

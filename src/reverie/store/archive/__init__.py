@@ -1,0 +1,1 @@
+"""A group's rows, out of a store and into another."""
