@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from reverie.asynchronous import AsyncMemory
     from reverie.awake.selection import Selection
     from reverie.errors import InputError, LimitError, ModelError, NotFoundError, ReverieError, StoreError
     from reverie.memory import Memory
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "AnswerOrigin",
+    "AsyncMemory",
     "Citation",
     "Episode",
     "Fact",
@@ -33,7 +35,7 @@ __all__ = [
     "TypeDef",
 ]
 
-_LIGHTEST_FIRST = ("errors", "records", "ontology", "settings", "memory")
+_LIGHTEST_FIRST = ("errors", "records", "ontology", "settings", "memory", "asynchronous")
 
 
 def __getattr__(name: str) -> object:

@@ -18,6 +18,7 @@ from reverie.experience.records import (
     TypeSchema,
 )
 from reverie.experience.search import Request, Searcher
+from reverie.experience.shelf import Shelf
 from reverie.experience.writing import Entry
 from reverie.moments import When
 from reverie.records import Ageing
@@ -41,6 +42,7 @@ class Agent:
         self._scope = ExperienceScope(scope.database, scope.group, scope.reader)
         self.embedder = NodeEmbedder(self._scope, settings, embedder)
         self._searcher = Searcher(self._scope, self.embedder, settings)
+        self.shelf = Shelf(self._scope, self.embedder)
 
     def named(self, name: str) -> Self:
         """The same memory, written to under another name."""

@@ -60,7 +60,7 @@ def page(document: _Json) -> str:
 
 def _operation(heading: str, operation: _Json) -> Iterator[str]:
     yield f"<h2><code>{heading}</code></h2>"
-    yield f"<p>{escape(operation.get('description', operation['summary']))}</p>"
+    yield f"<p>{escape(operation.get('description') or operation['summary'])}</p>"
     parameters = operation.get("parameters", [])
     required = [each["name"] for each in parameters if each["required"]]
     yield from _fields({each["name"]: each["schema"] for each in parameters}, required)

@@ -104,6 +104,11 @@ def decline_message(memory: Reviewing, caller: Who, message_id: Id, body: Remark
     return memory.graph.decline(message_id, note=body.note, author=caller.person)
 
 
+@router.post("/messages/{message_id}/annotate")
+def annotate_message(memory: Writing, caller: Who, message_id: Id, body: Annotation) -> Correction:
+    return memory.graph.annotate_message(message_id, body.note, author=caller.person)
+
+
 @router.post("/messages/{message_id}/redact")
 def redact_message(memory: Reviewing, server: Server, message_id: Id, body: Redaction) -> StoredMessage:
     """Takes words out of one message for good, with what was derived from them."""

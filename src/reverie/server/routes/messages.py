@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter
 
 from reverie.awake.notes import DEFAULT_CHANNEL
-from reverie.records import Episode, StoredMessage
+from reverie.records import Episode, Margin, StoredMessage
 from reverie.server.gate import Caller
 from reverie.server.services import Reading, Who, Writing
 from reverie.server.shapes import Body, Id, Line, Name, Page, Paging, Text, When
@@ -67,6 +67,12 @@ def list_episodes(
 @router.get("/episodes/{episode_id}")
 def get_episode(memory: Reading, episode_id: Id) -> Episode:
     return memory.episode(episode_id)
+
+
+@router.get("/episodes/{episode_id}/margin")
+def get_margin(memory: Reading, episode_id: Id) -> Margin:
+    """The facts that an episode started or ended, and the notes on its messages."""
+    return memory.graph.margin(episode_id)
 
 
 @router.get("/channels")

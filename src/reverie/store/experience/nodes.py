@@ -112,6 +112,12 @@ def ids_by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, int]:
     return {key: id_ for some in chunks(keys) for key, id_ in tx.rows(query, among=some)}
 
 
+def keyed_from(tx: Transaction, prefix: str) -> list[StoredNode]:
+    """Newest first."""
+    keyed = (nodes.c.group_id == tx.group.id) & nodes.c.key.startswith(prefix, autoescape=True)
+    return [StoredNode(*row) for row in tx.rows(_NODES.where(keyed, visible(tx)).order_by(nodes.c.id.desc()))]
+
+
 def everything(tx: Transaction) -> list[StoredNode]:
     return [StoredNode(*row) for row in tx.rows(_NODES.where(visible(tx)).order_by(experience.c.id))]
 

@@ -1,0 +1,115 @@
+"""What HTTP adds to a recall, when the server is idle and while it imports.
+
+    python -m benchmarks.interfaces_http FOLDER [--rounds N] [--upload FILE]
+
+The folder holds messages.jsonl and questions.jsonl. Each question goes to the library, then to `reverie serve`
+with a stored token on a kept connection, so that both meet the same load on the machine.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from http.client import HTTPConnection
+from itertools import cycle
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from reverie import Memory
+from reverie.access import Tokens
+from reverie.pool import MemoryPool
+
+
+class Api:
+    def __init__(self, link: str, token: str) -> None:
+        self._connection = HTTPConnection(urlsplit(link).netloc)
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def call(self, path: str, body: bytes | None = None, **query: str) -> Any:
+        address = f"/api/{path}?{urlencode({'group_id': 'default', **query})}"
+        self._connection.request("POST" if body else "GET", address, body, self._headers)
+        response = self._connection.getresponse()
+        result = json.load(response)
+        assert response.status < 300, result
+        return result
+
+    def recall(self, question: str) -> Any:
+        return self.call("recall", json.dumps({"query": question}).encode())
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - start)
+
+
+def compare(memory: Memory, api: Api, questions: list[str], rounds: int) -> None:
+    """Takes each question's median over the rounds, after one to warm up."""
+    own, served = [], []
+    for question in questions:
+        ways = partial(memory.recall, question), partial(api.recall, question)
+        pairs = [[milliseconds(way) for way in ways] for _ in range(rounds + 1)][1:]
+        own.append(median(pair[0] for pair in pairs))
+        served.append(median(pair[1] for pair in pairs))
+    added = median(each - base for each, base in zip(served, own, strict=True))
+    print(f"library {median(own):.1f} ms, HTTP {median(served):.1f} ms, added {added:.1f} ms")
+
+
+def during_import(api: Api, questions: list[str], export: Path, seconds: float = 30) -> None:
+    job = api.call("imports", export.read_bytes(), filename=export.name)
+    taken, asked, deadline = [], cycle(questions), time.monotonic() + seconds
+    while job["state"] in ("queued", "running") and time.monotonic() < deadline:
+        taken.append(milliseconds(partial(api.recall, next(asked))))
+        job = api.call(f"jobs/{job['id']}")
+    print(
+        f"during an import ({job['progress']}): {len(taken)} recalls, median {median(taken):.0f} ms, "
+        f"p95 {quantiles(taken, n=20, method='inclusive')[-1]:.0f} ms, slowest {max(taken):.0f} ms"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--upload", type=Path, help="a large export to import meanwhile")
+    options = parser.parse_args()
+    lines = (options.folder / "questions.jsonl").read_text("utf-8").splitlines()
+    questions = [json.loads(line)["question"] for line in lines]
+    with tempfile.TemporaryDirectory() as scratch, MemoryPool(db := f"{scratch}/memory.db") as pool:
+        memory = pool.get("default")
+        memory.import_path(options.folder / "messages.jsonl")
+        memory.sleep()
+        token = Tokens(pool.database).create("default", "benchmark", "review")
+        command = [
+            sys.executable,
+            "-m",
+            "reverie",
+            "serve",
+            "--db",
+            db,
+            "--port",
+            "0",
+            "--rate-limit",
+            "99999",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                api = Api(server.stdout.readline().split()[-1], token)
+                compare(memory, api, questions, options.rounds)
+                if options.upload:
+                    during_import(api, questions, options.upload)
+            finally:
+                server.terminate()
+    print(f"{len(questions)} questions, load average {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Adapters to other frameworks. Each needs the extra of its name."""
