@@ -32,18 +32,19 @@ _SHORTHAND = {
     "thanks": "thx",
     "and": "&",
 }
-_OPENERS = (
+_OPENERS = (  # noqa: SIM905  # as lists, these three would fill 85 lines
     "fyi |btw |ok |ok so |so |also |and |oh and |heads up, |heads up: |update: |quick one: |reminder: |psa: |"
-    "hey all, |morning! |right, |well, |yeah so |um, |good news, |bad news: |just so you know, |to be clear, |"
+    "hey all, |morning! |right, |well, |yeah so |um, |good news, |bad news: |just so you know, |"
     "for the notes: |before i forget, |@here |Hi team,\n|- |• |1. |sorry, |actually |ugh, |one more thing: |"
-    "as discussed, |from today's meeting: |in other news |correction: |nope, |confirmed: |Note: "
+    "to be clear, |as discussed, |from today's meeting: |in other news |correction: |nope, |confirmed: |"
+    "Note: "
 ).split("|")
-_CLOSERS = (
+_CLOSERS = (  # noqa: SIM905
     " btw| fyi| :tada:| :)| lol| :pray:|, thanks|, sorry| tho| :sweat_smile:|!!| 🎉| 🙏|, cheers| cc @Sam|"
     ", shout if that's a problem|, details in the doc| https://example.org/x|, more soon|, as agreed| - ta"
 ).split("|")
 # Each turns a statement into something that asserts nothing.
-_DOUBTS = (
+_DOUBTS = (  # noqa: SIM905
     "what if {}?|if {}, we'll need a new plan|if {} then fine|imagine if {}|is it true that {}?|I doubt {}|"
     "I don't think {}|suppose {}. what then?|no idea whether {}|I wish {}|can anyone confirm {}?|"
     "it's not true that {}|who told you {}?|let me know when {}|once {} we can talk|unless {}, leave it|"

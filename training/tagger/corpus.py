@@ -36,8 +36,8 @@ def examples(*, questions: bool, held_out: bool = False) -> list[Line]:
 def chatter(path: Path, shortest: int = 5) -> list[str]:
     """Public help-channel messages, which seldom hold work facts. The file's last third is left for audits.
 
-    Lines under `shortest` words are left out, since "I'll do it" reads the same there as at work. Pseudonyms become
-    names, or they would give the source away.
+    Lines under `shortest` words are left out, since "I'll do it" reads the same there as at work.
+    Pseudonyms become names, or they would give the source away.
     """
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines]

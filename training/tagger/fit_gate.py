@@ -7,10 +7,10 @@ from pathlib import Path
 import corpus
 from augment import Augmenter
 from corpus import Line, text_of
-from ngram_fit import fit
 
 from reverie.language.passages import sentences
 from reverie.sleep.extract import gate
+from training.ngram_fit import fit
 
 VARIANTS = 4
 CHATTER_LINES, CHATTER_WEIGHT = 100_000, 0.25
@@ -49,7 +49,7 @@ def main() -> None:
     wanted, unwanted = gate.cue_strengths(held_out), gate.cue_strengths(chatter[CHATTER_LINES:])
     for threshold in (gate.LENIENT, gate.STRICT):
         print(
-            f"at {threshold}: passes {(wanted >= threshold).mean():.1%} of {len(wanted)} held-out lines with acts,",
+            f"at {threshold}: passes {(wanted >= threshold).mean():.1%} of {len(wanted)} held-out cues,",
             f"and {(unwanted >= threshold).mean():.1%} of {len(unwanted)} unseen chat lines",
         )
 

@@ -83,7 +83,7 @@ class Network(nn.Module):
         return self.drop(states[torch.arange(ids.shape[0])[:, None], firsts])
 
     def forward(self, ids: Tensor, shapes: Tensor, firsts: Tensor, is_question: Tensor) -> tuple[Tensor, ...]:
-        """For one text: each word's act, the words that may be signals, and the role tags for each of those."""
+        """For one text: each word's act, the words that may be signals, and the role tags for each."""
         words = self.read(ids, shapes, firsts, is_question)
         acts = self.heads.acts(words, is_question)[0].exp()
         signals = ((acts[:, 0] < 0.8) | (acts[:, 0] == acts[:, 0].min())).nonzero()[:, 0]

@@ -154,6 +154,7 @@ def main() -> None:
     parser.add_argument(
         "--mine", action="store_true", help="favour chat that the shipped tagger finds acts in"
     )
+    parser.add_argument("--frozen", type=int, default=0, help="leave this many lower layers as they are")
     parser.add_argument("--out", type=Path, default=FILES)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
@@ -165,6 +166,9 @@ def main() -> None:
     network = Network().train()
     if arguments.checkpoint.exists():
         network.load_state_dict(torch.load(arguments.checkpoint))
+    if arguments.frozen:
+        for part in (network.shapes, network.kinds, network.norm, *network.layers[: arguments.frozen]):
+            part.requires_grad_(False)
     adam = optimiser(network)
     for epoch, samples in enumerate(epochs(arguments, rng)):
         started, total, steps = time.monotonic(), 0.0, batches(samples, rng)

@@ -137,7 +137,7 @@ class Tagger:
     def _frames(
         self, text: str, words: list[Range], acts: Scores, tags: dict[int, Scores]
     ) -> Iterator[Frame]:
-        """`acts` scores each word, "no act" first. `tags` scores every word's role, for each likely signal."""
+        """`acts` scores each word, "no act" first. `tags` scores every word's role, for each signal."""
         signalling = acts[:, 0] < 1 - _SIGNAL
         labels = np.where(signalling, acts[:, 1:].argmax(1) + 1, 0).tolist()
         for label, group in groupby(range(len(words)), labels.__getitem__):

@@ -13,7 +13,8 @@ _OWN_CALL = re.compile(r"(?i)\b(?:my (?:call|decision|ruling)|i(?:.?ve| have)? d
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(
     r"(?i)\b(?:not|never|no|no (?:longer|more)|against|(?:wo|do|are|is|ca|should)n.?t|stop(?:ping)?"
-    r"|(?:dropp|scrapp|cancell?|kill|ditch|bann)ing) (?:(?:to|be|going|gonna|do|doing|us(?:e|ing)|with) ){0,3}\Z"
+    r"|(?:dropp|scrapp|cancell?|kill|ditch|bann)ing)"
+    r" (?:(?:to|be|going|gonna|do|doing|us(?:e|ing)|with) ){0,3}\Z"
 )
 
 

@@ -18,7 +18,8 @@ _QUESTION_TAG = re.compile(
     r"\W*(?:right|correct|no|yes|yeah|(?:is|does|was|did)n.?t \w+|or\b.*)\W*", re.IGNORECASE
 )
 _QUESTION_START = re.compile(
-    r"\W*(?:does|did(?= (?:you|we|any))|(?:is|are|was|has) (?:it|that|this|there|we|you|any\w+)|why|how come)\b",
+    r"\W*(?:does|did(?= (?:you|we|any))|(?:is|are|was|has) (?:it|that|this|there|we|you|any\w+)"
+    r"|why|how come)\b",
     re.IGNORECASE,
 )
 _SUPPOSED_SENTENCE = re.compile(
@@ -32,8 +33,8 @@ _SUPPOSED_CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _RECOUNTED = re.compile(
-    r"\b(?:back (?:when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally|in (?:the )?(?:19|20)\d\d"
-    r"|(?:at|in) my (?:last|old|previous|former))\b",
+    r"\b(?:back (?:when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally"
+    r"|in (?:the )?(?:19|20)\d\d|(?:at|in) my (?:last|old|previous|former))\b",
     re.IGNORECASE,
 )
 _PAST_FORM = re.compile(r"\b(?:\w{2,}ed|was|were|had|ran|led|took|chose|went)\b", re.IGNORECASE)
@@ -41,8 +42,8 @@ _DENIAL = re.compile(
     r"(?:\bnot|\bnever|\bno longer|(?:is|are|was|do|does|has|have)n.?t)\s+(?:\w+\s+)?$", re.IGNORECASE
 )
 _DENIED_SIGNAL = re.compile(
-    r"(?i)(?:\bnot|\bnever|n.?t) (?:\w+ly )?(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*"
-    r"(?: \w+)?$"
+    r"(?i)(?:\bnot|\bnever|n.?t) (?:\w+ly )?"
+    r"(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*(?: \w+)?$"
 )
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE

@@ -23,15 +23,16 @@ _WORK = re.compile(
 _TYPES = {"repo": "repository", "repository": "repository", "product": "product", "project": "project"}
 # Alone, these point at something as a pronoun does.
 _VAGUE = frozenset(
-    """one ones thing things stuff something anything everything nothing rest lot bit part ticket tickets issue
-    issues bug bugs task tasks problem problems fix work job item pr prs mr card request change changes service
-    system project repo code file files error errors look mine yours us other others whole same new old first
-    second last next now today here else way time question deadline date blocker someone anyone""".split()  # noqa: SIM905
+    """one ones thing things stuff something anything everything nothing rest lot bit part ticket tickets
+    issue issues bug bugs task tasks problem problems fix work job item pr prs mr card request change changes
+    service system project repo code file files error errors look mine yours us other others whole same new
+    old first second last next now today here else way time question deadline date blocker someone
+    anyone""".split()  # noqa: SIM905
 )
 _ERRAND = re.compile(
     r"(?:ask|be|bring|call|come|dm|explain|get back|give|go|grab|have|help|join|keep|leave|let|link|message"
-    r"|paste|ping|pm|post|read|remind|reply|ring|say|see|send|share|show|take a|talk|tell|text|think|try|use|wait"
-    r"|(?:double.)?check|look)\s(?!-)",
+    r"|paste|ping|pm|post|read|remind|reply|ring|say|see|send|share|show|take a|talk|tell|text|think"
+    r"|try|use|wait|(?:double.)?check|look)\s(?!-)",
     re.IGNORECASE,
 )
 

@@ -21,7 +21,7 @@ _OFF_TOPIC = re.compile(r"(?i)#?(?:random|off.?topic|water.?cooler|banter|memes?
 
 
 def is_banter(channel: str, utterances: Iterable[Utterance]) -> bool:
-    """A deadpan joke reads like an announcement, so an off-topic channel counts only where it names a ticket."""
+    """A deadpan joke reads like an announcement, so off-topic talk counts only if it names a ticket."""
     return bool(_OFF_TOPIC.fullmatch(channel)) and not any(KEY.search(said.text) for said in utterances)
 
 

@@ -13,7 +13,8 @@ _UNADDRESSED_REACH = 3  # turns in which a bare "sure" can answer something put 
 _TAKE_BACK_REACH = 3
 
 _VOLUNTEERING = re.compile(
-    r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b(?! (?:hand|give|pass|leave|ask|assign|put))",
+    r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b"
+    r"(?! (?:hand|give|pass|leave|ask|assign|put))",
     re.IGNORECASE,
 )
 _STEPPING_IN = re.compile(r"\bi(?:.?ll| will| can| could)\b", re.IGNORECASE)
@@ -21,7 +22,8 @@ _SYMPATHY = re.compile(
     r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
 )
 _RETRACTION = re.compile(
-    r"\b(?:(?:scratch|ignore|disregard|forget) (?:that|me|the above|my last)|wrong (?:channel|thread|window))\b",
+    r"\b(?:(?:scratch|ignore|disregard|forget) (?:that|me|the above|my last)"
+    r"|wrong (?:channel|thread|window))\b",
     re.IGNORECASE,
 )
 
