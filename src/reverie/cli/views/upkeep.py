@@ -61,7 +61,6 @@ def imported(page: Page, report: ImportReport) -> None:
                 counted(report.deleted, "message") + " that the source deleted" if report.deleted else "",
             ),
             ("Ignored", counted(report.other_files, "other file") if report.other_files else ""),
-            ("Not read", counted(report.other_files, "other file") if report.other_files else ""),
             *(("Problem", problem) for problem in report.problems),
         ]
     )
