@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -76,8 +76,8 @@ class File:
         return self.parts[-1].removesuffix(".gz").removesuffix(".zst")
 
     def head(self) -> bytes:
-        """Enough of the start to recognise a format by."""
-        return next(self.chunks(), b"")[:_HEAD]
+        """Enough of the start to recognise a format by. It does not count as progress."""
+        return next(replace(self, _on_read=lambda size: None).chunks(), b"")[:_HEAD]
 
     def text(self) -> str:
         """All of the file, with plain line feeds and no NUL."""
