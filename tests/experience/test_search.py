@@ -130,6 +130,14 @@ def test_successes_come_first_unless_failures_are_asked_for(agent):
     assert found(agent, "deliver the vases", types=["decision"], intent="past_failures") == order[::-1]
 
 
+def test_asking_what_failed_does_not_bring_up_failures_at_other_things(agent):
+    sessions = [agent.start_session(description=task).id for task in ("Order cobalt", "Repair the wheel")]
+    for session in sessions:
+        agent.end_session(session, success=False)
+    hits = agent.search("cobalt failed").hits
+    assert {hit.node.session_id or hit.node.id for hit in hits} == {sessions[0]}
+
+
 def test_the_score_of_a_full_match_is_the_weighted_sum_of_the_axes_shown(agent):
     agent.add("Wedging", tags=["Clay", "hands"])
     search = agent.search("wedging", session=agent.start_session(tags=["clay"]).id)

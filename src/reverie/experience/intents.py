@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reverie.errors import InputError
 from reverie.experience.records import Intent, Resonance
+from reverie.language.terms import content_words
 
 
 class Strategy(NamedTuple):
@@ -38,6 +39,13 @@ _CUES = {
     r"|everything about)\b|관련|맥락|배경|주변|연관",
 }
 _PATTERNS = {intent: re.compile(cues, re.IGNORECASE) for intent, cues in _CUES.items()}
+_FAILING = re.compile(r"\bfail(s|ed|ing|ures?)?\b", re.IGNORECASE)
+
+
+def topic_of(query: str, intent: Intent) -> str:
+    """In a search for failures, the word itself would match every one of them, whatever its subject."""
+    topic = _FAILING.sub("", query) if intent is Intent.PAST_FAILURES else query
+    return topic if content_words(topic) else query
 
 
 def intent_of(query: str, given: str | None) -> Intent:

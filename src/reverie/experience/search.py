@@ -10,7 +10,7 @@ from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import ModelError, StoreError
 from reverie.experience import cleaning, rewording, writing
-from reverie.experience.intents import STRATEGIES, intent_of
+from reverie.experience.intents import STRATEGIES, intent_of, topic_of
 from reverie.experience.matching import Matcher
 from reverie.experience.records import ExperienceSearch, Intent
 from reverie.experience.reports import with_subtypes
@@ -66,7 +66,7 @@ class Searcher:
         ranking = Ranking(weights, favoured, _context_tags(tx, request), moments.now(), failures)
 
         matcher, stages = Matcher(tx, self._embedder, self._signs), []
-        for stage, wordings in self._wordings(tx, text, matcher):
+        for stage, wordings in self._wordings(tx, topic_of(text, intent), matcher):
             matcher.look_for(wordings, {types, types or favoured}, limit)
             stages.append(stage)
         if matcher.has_vectors:
