@@ -12,6 +12,7 @@ from reverie.archive import files, markdown, whole
 from reverie.errors import InputError, NotFoundError
 from reverie.graph import entities, reports
 from reverie.graph.view import GraphView
+from reverie.ontology import DEFAULT_ONTOLOGY
 from reverie.records import ExportReport
 from reverie.serialise import jsonable
 from reverie.store.archive import rows
@@ -72,9 +73,14 @@ def _messages(tx: Transaction) -> Iterator[bytes]:
             "origin": said.origin,
             "url": said.url,
             "text": said.text,
-            "assertions": [_assertion(said, claim) for claim in said.claims or ()],
+            "assertions": [_assertion(said, claim) for claim in said.claims or () if _is_built_in(claim)],
         }
         yield whole.line_of({name: value for name, value in fields.items() if value}) + b"\n"
+
+
+def _is_built_in(claim: dict[str, Any]) -> bool:
+    """A group that lacks this one's types would refuse the message along with its relation."""
+    return not DEFAULT_ONTOLOGY.validate_edge(claim["predicate"], claim["subject_type"], claim["object_type"])
 
 
 def _assertion(said: Said, claim: dict[str, Any]) -> dict[str, Any]:

@@ -45,9 +45,8 @@ def _facts(tx: Transaction) -> Iterator[str]:
 
 
 def _fact(tx: Transaction, fact: Fact) -> str:
-    relation = (
-        f"**{inline(fact.subject)}** {inline(fact.predicate.replace('_', ' '))} **{inline(fact.object)}**"
-    )
+    verb = inline(fact.predicate.replace("_", " "))
+    relation = f"**{inline(fact.subject)}** {verb} **{inline(fact.object)}**"
     ends = (("from", fact.valid_at), ("until", fact.invalid_at))
     lines = [", ".join([f"- {relation}", *(f"{word} {_time(tx, at)}" for word, at in ends if at)])]
     lines += [f"  - Why: {inline(fact.reason)}"] if fact.reason else []

@@ -22,21 +22,21 @@ from reverie.records import ImportReport, Progress, Stage
 from reverie.sources.files import open_files
 from reverie.sources.jsonl import is_whole_export
 from reverie.sources.reader import DamageError
-from reverie.store import changes, episodes, messages, passages
-from reverie.store.archive import portable, rows
+from reverie.store import changes, corrections, episodes, messages, passages
+from reverie.store.archive import embeddings, portable, rows
 from reverie.store.archive.manifest import EXPORTED
 from reverie.store.archive.portable import Fields, Numbering, RowError
 from reverie.store.changes import Consumer
 from reverie.store.experience import nodes, partition
 from reverie.store.experience.partition import Partition
 from reverie.store.scope import Scope
-from reverie.store.transaction import Transaction, chunks
+from reverie.store.transaction import Transaction
 
 FORMAT_NAME = "reverie export"
 
 _BATCH_ROWS = 4_000
 _BATCH_CHARS = 4_000_000
-_NODES_AT_ONCE = 200
+_MALFORMED = (AttributeError, KeyError, TypeError)
 
 _Line = tuple[int, str, Fields]
 
@@ -133,14 +133,12 @@ class _Restoration:
             raise damaged(f"Line {self._line} of {self._archive.file.label}", str(fault)) from None
         if rows.have_loose_ends(self._home):
             raise damaged(self._archive.file.label, "has a message without its channel or episode")
-        try:
-            self._tx.ontology.validate_node("entity", {})
-            for ids in chunks(nodes.all_ids(self._tx), _NODES_AT_ONCE):
-                indexing.index(self._tx, list(nodes.by_id(self._tx, ids).values()))
-        except (AttributeError, KeyError, TypeError):
-            raise damaged(self._archive.file.label, "has a malformed type or piece of experience") from None
-        if self._archive.is_edited:
-            changes.record(self._home, [Consumer.SLEEP], episodes.end_times(self._home))
+        self._check_ontology()
+        group = self._home.group
+        followers = [Consumer.VECTORS] if group.vector_count < group.passage_count else []
+        followers += [Consumer.SLEEP] if self._archive.is_edited else []
+        if followers:
+            changes.record(self._home, followers, episodes.end_times(self._home))
         messages.mark_forgotten(self._home, [self._archive.checksum])  # not to be imported again
         return channels
 
@@ -157,29 +155,49 @@ class _Restoration:
         group.people_revision += 1
         self._tx.group.last_id = max(self._tx.group.last_id, header.last_experience_id)
 
+    def _check_ontology(self) -> None:
+        try:
+            corrections.ontology(self._home)
+        except _MALFORMED:
+            raise damaged(self._archive.file.label, "has a malformed type or predicate") from None
+
     def _stored(self, on_progress: Callable[[Progress], None]) -> Iterator[_Line]:
         """Passes on each line, fit to store, and stores them in batches."""
         for table, lines in groupby(self._archive.rows(), itemgetter(1)):
             batch: list[Fields] = []
             chars = 0
             for self._line, _, given in lines:
-                row = self._redacted(given, EXPORTED[table].keys) if self._archive.is_edited else given
-                batch.append(portable.incoming(table, row, self._numbering))
+                batch.append(row := self._admitted(table, given))
                 yield self._line, table, row
-                chars += len(row.get("text") or row.get("content") or "")
+                chars += len(str(row.get("text") or row.get("content")))
                 if len(batch) == _BATCH_ROWS or chars > _BATCH_CHARS:
                     self._store(table, batch)
                     batch, chars = [], 0
                     on_progress(Progress(Stage.READING, self._line, min(self._line / self._archive.size, 1)))
             self._store(table, batch)
 
+    def _admitted(self, table: str, row: Fields) -> Fields:
+        if table == embeddings.TABLE:
+            return row
+        if self._archive.is_edited:
+            row = self._redacted(row, EXPORTED[table].keys)
+        return portable.incoming(table, row, self._numbering)
+
     def _store(self, table: str, batch: list[Fields]) -> None:
+        if table == embeddings.TABLE:
+            if (model := self._archive.header.embedding_model) and not self._archive.is_edited:
+                embeddings.add(self._tx, batch, model)
+            return
         rows.add(self._home, table, batch)
         if table == "messages":
             cut = (passages_of(row["id"], row["text"], row["origin"]) for row in batch)
             passages.add(self._home, [passage for each in cut for passage in each])
-        elif table == "episodes":
-            changes.record(self._home, [Consumer.VECTORS], {row["id"]: row["ended_at"] for row in batch})
+        elif table == "experience":
+            stored = nodes.by_id(self._tx, (row["id"] for row in batch))
+            try:
+                indexing.index(self._tx, list(stored.values()))
+            except _MALFORMED:
+                raise RowError("ends a run of experience of which one piece is malformed") from None
 
     def _redacted(self, value: Any, keys: Collection[str], name: str = "") -> Any:
         """Only an edited export needs this: all that a store holds was redacted on its way in."""

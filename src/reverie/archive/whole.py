@@ -12,7 +12,7 @@ from reverie.errors import InputError
 from reverie.sources import limits
 from reverie.sources.files import File
 from reverie.sources.reader import DamageError
-from reverie.store.archive import portable, rows
+from reverie.store.archive import embeddings, portable, rows
 from reverie.store.archive.manifest import EXPORTED
 from reverie.store.archive.portable import Fields, Numbering
 from reverie.store.experience import partition
@@ -20,6 +20,7 @@ from reverie.store.migrate import FORMAT
 from reverie.store.transaction import Transaction
 
 _Count = Annotated[int, Field(ge=0, lt=2**32)]
+_TABLES = {*EXPORTED, embeddings.TABLE}
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -29,6 +30,7 @@ class Header(BaseModel, strict=True):
     reverie_export: str
     key: str = Field(pattern="^[0-9a-f]{64}$")
     time_zone: str
+    embedding_model: embeddings.Model | None
     last_id: _Count
     last_experience_id: _Count
     last_change: int = Field(ge=0, lt=2**62)
@@ -67,6 +69,7 @@ def _content(home: Transaction) -> Iterator[bytes]:
         reverie_export=FORMAT,
         key=group.secret.hex(),
         time_zone=group.time_zone,
+        embedding_model=embeddings.model_of(tx),
         last_id=group.last_id,
         last_experience_id=tx.group.last_id,
         last_change=group.last_change,
@@ -75,6 +78,8 @@ def _content(home: Transaction) -> Iterator[bytes]:
     for table in EXPORTED:
         for row in rows.of_table(tx, table):
             yield line_of({"table": table, "row": portable.outgoing(table, row, numbering)})
+    for row in embeddings.outgoing(tx):
+        yield line_of({"table": embeddings.TABLE, "row": row})
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,7 @@ class Archive:
                 checksum.update(line)
             if 0 < index <= self.size:
                 match _parsed(line):
-                    case {"table": str(table), "row": dict(row)} if table in EXPORTED:
+                    case {"table": str(table), "row": dict(row)} if table in _TABLES:
                         yield number, table, row
                     case _:
                         raise damaged(f"Line {number} of {self.file.label}", "is not a row of an export")

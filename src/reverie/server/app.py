@@ -29,6 +29,7 @@ from reverie.server.routes import (
     chat,
     corrections,
     experience,
+    exporting,
     graph,
     messages,
     skills,
@@ -43,7 +44,7 @@ LOOPBACK = frozenset({"127.0.0.1", "::1", "localhost"})
 LARGEST_BODY = 2**20
 WORKBENCH = Path(__file__).with_name("static")
 
-_AREAS = (system, asking, messages, graph, corrections, transfer, experience, skills, chat)
+_AREAS = (system, asking, messages, graph, corrections, transfer, exporting, experience, skills, chat)
 
 
 @dataclass(frozen=True)

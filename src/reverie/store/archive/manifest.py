@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Table, true
 from reverie.store import schema
 from reverie.store.changes import Consumer
 
-# A restore makes these again from the text.
+# A restore makes these again, from the text and from the vectors that `embeddings` exports.
 DERIVED = (schema.passages, schema.vocabulary, schema.vector_blocks)
 
 # These belong to one installation. What a group needs of its own row is in an export's first line.

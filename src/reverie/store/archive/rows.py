@@ -21,7 +21,7 @@ def of_table(tx: Partition, name: str) -> Iterator[Fields]:
     names = exported.table.columns.keys()
     for part in (tx.home, tx):
         query = select(exported.table).where(_owned(part, exported), exported.only)
-        for row in _streamed(tx, query.order_by(*exported.table.primary_key)):
+        for row in streamed(tx, query.order_by(*exported.table.primary_key)):
             yield dict(zip(names, row, strict=True))
 
 
@@ -81,7 +81,7 @@ def conversations(tx: Transaction) -> Iterator[Said]:
         .where(tx.owns(messages.c.id), tx.may_see(messages.c.channel_id))
         .order_by(channels.c.id, episodes.c.started_at, episodes.c.id, messages.c.position)
     )
-    return map(Said._make, _streamed(tx, query))
+    return map(Said._make, streamed(tx, query))
 
 
 def _owned(tx: Transaction, exported: Exported) -> ColumnElement[bool]:
@@ -89,5 +89,5 @@ def _owned(tx: Transaction, exported: Exported) -> ColumnElement[bool]:
     return first == tx.group.id if first.name == "group_id" else tx.owns(first)
 
 
-def _streamed(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
+def streamed(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
     yield from tx.connection.execute(query.execution_options(yield_per=_PAGE))
