@@ -52,7 +52,9 @@ def report(name: str, episodes: list[list[Example]]) -> None:
     for intent in Intent:
         truth = [intent in intents for intents in labelled]
         if any(truth) and (intent is not Intent.OTHER or len(episodes[0]) == 1):
-            scores = [precision_recall(truth, [intent in each for each in run]) for run in (observed, baseline)]
+            scores = [
+                precision_recall(truth, [intent in each for each in run]) for run in (observed, baseline)
+            ]
             print(f"| {name} | {intent} | {sum(truth)} of {len(truth)} | {' | '.join(scores)} |")
 
 
@@ -74,7 +76,9 @@ def report_salience(episodes: list[list[Example]]) -> None:
     truth = [any(example.in_minutes for example in episode) for episode in episodes]
     salience = area_under_curve([seen.salience for seen in observe(texts)], truth)
     length = area_under_curve([sum(map(len, episode)) for episode in texts], truth)
-    print(f"\nAMI episodes cited by the meeting's summary: AUC {salience:.2f} by salience, {length:.2f} by length")
+    print(
+        f"\nAMI episodes cited by the meeting's summary: AUC {salience:.2f} by salience, {length:.2f} by length"
+    )
 
 
 def main() -> None:

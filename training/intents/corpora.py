@@ -4,6 +4,7 @@
 - Email Intent Data Set, Enron sentences labelled by Parakweet Labs (Apache-2.0): `enron-*.txt`.
 - Decision knowledge in Jira comments, by the ConDec project (MIT): `condec.csv`.
 - `examples.tsv`, beside this file: invented workplace chat, model-written and model-labelled.
+- The tagger's examples, of the same kind, which are only trained on.
 
 No publisher used Reverie's intents, so each label is mapped to the nearest one.
 """
@@ -17,9 +18,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reverie.awake.observe import Intent
+from training.tagger import markup
 
 _AMI_LABELS = {"decisions": Intent.DECISION, "actions": Intent.ASSIGNMENT, "problems": Intent.BLOCKER}
 _CONDEC_LABELS = {"isDecision": Intent.DECISION, "isAlternative": Intent.PROPOSAL}
+_ACT_LABELS = {
+    **dict.fromkeys(("decide", "undo"), Intent.DECISION),
+    **dict.fromkeys(("take", "hold", "ask"), Intent.ASSIGNMENT),
+    **dict.fromkeys(("done", "unblock"), Intent.UPDATE),
+    "block": Intent.BLOCKER,
+    "propose": Intent.PROPOSAL,
+}
 
 
 class Example(NamedTuple):
@@ -40,6 +49,15 @@ def read_all(folder: Path) -> dict[str, list[Example]]:
         ],
         "condec": list(_condec(folder / "condec.csv")),
     }
+
+
+def tagged() -> Iterator[Example]:
+    """The tagger's examples whose acts all stand for one intent, and those with no act."""
+    for path in sorted(Path(markup.__file__).with_name("examples").glob("*.txt")):
+        for line in [] if markup.is_questions(path) else markup.read(path):
+            intent, *others = {_ACT_LABELS.get(piece.act) for piece in line if piece.act} or {Intent.OTHER}
+            if intent and not others:
+                yield Example("".join(piece.text for piece in line), intent, held_out=False)
 
 
 def _one_in_five(key: str) -> bool:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from reverie.awake.observe import WEIGHTS, Intent
 from reverie.language.ngrams import NgramModel
-from training.intents.corpora import Example, read_all
+from training.intents.corpora import Example, read_all, tagged
 from training.ngram_fit import fit
 
 # Chat is what Reverie reads, and the only set labelled with its own intents, so a line of it counts most.
-_SET_WEIGHTS = {"chat": 1.0, "ami": 0.02, "enron": 0.1, "condec": 0.15}
+_SET_WEIGHTS = {"chat": 1.0, "tagged": 0.2, "ami": 0.02, "enron": 0.1, "condec": 0.15}
 _AMI_BOOSTS = {Intent.DECISION: 3.0, Intent.ASSIGNMENT: 5.0, Intent.PROPOSAL: 1.5}
 
 
@@ -35,7 +35,7 @@ def _weight(name: str, example: Example) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the AMI, Enron and ConDec files")
-    model = train(read_all(parser.parse_args().folder))
+    model = train({**read_all(parser.parse_args().folder), "tagged": list(tagged())})
     model.save(WEIGHTS)
     print(f"{model.vocabulary.size} words, {len(model.pairs)} pairs, {WEIGHTS.stat().st_size // 1024} KB")
 
