@@ -2,8 +2,8 @@
 
     python -m benchmarks.interfaces_http FOLDER [--rounds N] [--upload FILE]
 
-The folder holds messages.jsonl and questions.jsonl. Each question goes to the library, then to `reverie serve`
-with a stored token on a kept connection, so that both meet the same load on the machine.
+The folder holds messages.jsonl and questions.jsonl. Each question goes to the library, then to the
+server with a stored token on a kept connection, so that both meet the same load on the machine.
 """
 
 import argparse

@@ -87,7 +87,7 @@ def create_app(pool: MemoryPool, options: Options | None = None) -> FastAPI:
 
     app = _api(lifespan)
     app.state.services, app.state.metrics = services, CollectorRegistry()
-    app.router.add_route("/mcp", mcp, methods=["POST"], name="mcp", include_in_schema=False)  # type: ignore[arg-type]  # it takes an ASGI application too
+    app.router.add_route("/mcp", mcp, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]  # it takes an ASGI application too
     if (options.workbench / "index.html").exists():
         app.frontend("/", directory=options.workbench, fallback="index.html")
     app.add_middleware(Observer, app.state.metrics)

@@ -24,7 +24,7 @@ log = logging.getLogger("reverie")
 
 @dataclass(slots=True)
 class Job:
-    """`report` is there once an export has been read, and `run` once sleep is over."""
+    """`report` is there once an export has been read, and `run` from sleep until the next correction."""
 
     id: str
     kind: Literal["preview", "import", "sleep"]
@@ -76,15 +76,6 @@ class Jobs:
         if job := next((job for job in self.of(owner) if job.id == job_id), None):
             return job
         raise NotFoundError("There is no such job on this server: it may have restarted, so start it again.")
-
-    def discard_finished(self, group: str) -> None:
-        """Their results quote messages, so they go when anything is forgotten."""
-        with self._lock:
-            self._jobs = {
-                id_: (owner, job)
-                for id_, (owner, job) in self._jobs.items()
-                if not (owner.group == group and job.is_over)
-            }
 
     def stop(self) -> None:
         """Each job ends after the batch in hand."""

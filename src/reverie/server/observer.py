@@ -42,7 +42,7 @@ class Observer:
             )
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        operation = getattr(scope.get("route"), "name", None) or "other"
+        operation = getattr(scope.get("route"), "name", "mcp" if scope["path"] == "/mcp" else "other")
         self._requests.labels(operation, status).inc()
         self._seconds.labels(operation).observe(seconds)
         caller = scope.get("state", {}).get("caller")

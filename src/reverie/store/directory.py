@@ -110,7 +110,7 @@ def save_channel(tx: Transaction, channel: Channel) -> int:
     """A channel that was once private stays so: an older export must not open it."""
     old = find_channel(tx, channel)
     if old and old.id in tx.hidden_channels:
-        raise InputError(f"The channel {channel.name} is not open to this reader: write to another.")
+        raise InputError("That channel is not open to this reader: write to another.")
     channel_id = old.id if old else tx.group.new_id()
     private = channel.private or bool(old and old.private)
     new = StoredChannel(channel_id, channel.source, channel.key, channel.name, private)

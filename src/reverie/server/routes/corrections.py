@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from reverie.records import AuditEntry, Correction, ForgetReport, StoredMessage, Unconfirmed
-from reverie.server.services import Reading, Reviewing, Server, Who, Writing
+from reverie.server.services import Reading, Reviewing, Who, Writing
 from reverie.server.shapes import Body, Id, Line, Name, Page, Paging, Text, When
 
 router = APIRouter(tags=["corrections"])
@@ -110,20 +110,15 @@ def annotate_message(memory: Writing, caller: Who, message_id: Id, body: Annotat
 
 
 @router.post("/messages/{message_id}/redact")
-def redact_message(memory: Reviewing, server: Server, message_id: Id, body: Redaction) -> StoredMessage:
+def redact_message(memory: Reviewing, message_id: Id, body: Redaction) -> StoredMessage:
     """Takes words out of one message for good, with what was derived from them."""
-    redacted = memory.redact(message_id, body.words)
-    server.jobs.discard_finished(memory.group)
-    return redacted
+    return memory.redact(message_id, body.words)
 
 
 @router.post("/forget")
-def forget(memory: Reviewing, server: Server, body: Forgetting) -> ForgetReport:
+def forget(memory: Reviewing, body: Forgetting) -> ForgetReport:
     """Removes messages for good, with all that came of them. A `dry_run` only counts."""
-    report = memory.forget(**body.model_dump())
-    if not body.dry_run:
-        server.jobs.discard_finished(memory.group)
-    return report
+    return memory.forget(**body.model_dump())
 
 
 @router.get("/audit")

@@ -1,6 +1,6 @@
-"""Bringing conversations in, and the jobs that do so."""
+"""Bringing conversations in, and the jobs that do the long work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,10 +26,7 @@ LARGEST_UPLOAD = 2 * 2**30
 router = APIRouter(tags=["transfer"])
 
 _FileName = Annotated[str, Query(max_length=120, pattern=r"^[^./\\:\x00][^/\\:\x00]*$")]
-_FILE = {
-    "required": True,
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
+_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +58,7 @@ def replay_demo(memory: Writing, caller: Who) -> Demo:
     "/imports",
     status_code=HTTPStatus.ACCEPTED,
     max_body_size=LARGEST_UPLOAD,
-    openapi_extra={"requestBody": _FILE},
+    openapi_extra={"requestBody": {"required": True, **_FILE}},
 )
 async def upload_export(
     memory: Writing,
@@ -89,8 +86,8 @@ async def upload_export(
 
     try:
         await _save(request, Path(folder.name, filename))
-        kind = "preview" if choices.preview else "import"
-        return server.jobs.start(Owner(memory.group, caller.reader), kind, work)  # type: ignore[arg-type]
+        owner = Owner(memory.group, caller.reader)
+        return server.jobs.start(owner, "preview" if choices.preview else "import", work)
     except BaseException:
         folder.cleanup()
         raise
@@ -106,12 +103,19 @@ def start_sleep(memory: Writing, caller: Who, server: Server) -> Job:
 @router.get("/jobs")
 def list_jobs(memory: Reading, caller: Who, server: Server, paging: Paging) -> Page[Job]:
     """The caller's own, newest first."""
-    return paging.of(server.jobs.of(Owner(memory.group, caller.reader)))
+    return paging.of([_current(memory, job) for job in server.jobs.of(Owner(memory.group, caller.reader))])
 
 
 @router.get("/jobs/{job_id}")
 def get_job(memory: Reading, caller: Who, server: Server, job_id: Name) -> Job:
-    return server.jobs.get(Owner(memory.group, caller.reader), job_id)
+    return _current(memory, server.jobs.get(Owner(memory.group, caller.reader), job_id))
+
+
+def _current(memory: Memory, job: Job) -> Job:
+    """A run's diff quotes messages, so it is withdrawn once anything is corrected or forgotten."""
+    began = job.run and job.run.started_at
+    is_stale = began and any(entry.at and entry.at >= began for entry in memory.audit(1))
+    return replace(job, run=None) if is_stale else job
 
 
 async def _save(request: Request, path: Path) -> None:
