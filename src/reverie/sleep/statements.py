@@ -7,7 +7,7 @@ from reverie.assertions import Span, Utterance
 from reverie.incoming import Origin
 from reverie.language.passages import sentences
 
-_SALIENT = 0.3
+_SALIENT = 0.15
 _MOST_PER_EPISODE = 3
 _SHORTEST, _LONGEST = 25, 240
 
