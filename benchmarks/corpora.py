@@ -129,7 +129,7 @@ def team_history(folder: Path) -> Iterator[Case]:
 
 
 def own_words(folder: Path) -> Iterator[Case]:
-    """Real chat, asked for one message as people half remember it: by a few of its words, or an identifier."""
+    """Real chat, asked for one message as it is half remembered: by a few words, or an identifier."""
     lines, choice = chat_volume(folder), random.Random(0)
     for number in range(_CHAT_STORES):
         messages = list(islice(lines, 20 * _CHAT_MESSAGES, 21 * _CHAT_MESSAGES))

@@ -2,34 +2,48 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.corpora import SETS, Case, Question, imported
 from reverie.recall.evidence import Evidence
+from reverie.recall.signals import signals
 from reverie.store import messages
 from reverie.store.filters import MessageFilter
+from training.ranker.workplace import workplace
 
+CORPORA = SETS | {"workplace": workplace}
 FOLDS = 5
 _EXCERPT_SIZES = (3, 10, 30)
 _EXCERPTS = 45
 _STRANGERS = 150
 
 
-class Example(NamedTuple):
+@dataclass
+class Example:
     """`trial` is "asked" for a set's own questions, "excerpt" or "stranger" for those made here."""
 
     corpus: str
     trial: str
     fold: int
     question: Question
+    is_as_shipped: bool  # rather than with its vector taken away
     seen: Evidence
     texts: list[str]
-    is_evidence: NDArray[np.bool_]
+    source_ids: list[str]
+
+    @cached_property
+    def table(self) -> NDArray[np.float32]:
+        """A row for each candidate, and a column for each of the ranker's signals."""
+        return np.array(list(signals(self.seen).values()), np.float32).T
+
+    @cached_property
+    def is_evidence(self) -> NDArray[np.bool_]:
+        return np.array([key in self.question.evidence for key in self.source_ids])
 
 
 def folds(cases: list[Case]) -> Iterator[tuple[int, Case]]:
@@ -41,7 +55,7 @@ def folds(cases: list[Case]) -> Iterator[tuple[int, Case]]:
 
 def examples(corpus: str, data: Path, stores: Path | None) -> Iterator[Example]:
     choice = random.Random(corpus)
-    cases = list(SETS[corpus](data))
+    cases = list(CORPORA[corpus](data))
     other = "team_history" if corpus in ("locomo", "longmemeval") else "locomo"
     strangers = [Question(asked.text, frozenset()) for case in SETS[other](data) for asked in case.questions]
     parts = list(folds(cases))
@@ -70,26 +84,18 @@ def _excerpt(case: Case, choice: random.Random) -> Case:
     return Case(case.name, lines, inside[:6] + choice.sample(outside, min(len(outside), 6)))
 
 
-def _ask(
-    case: Case, stores: Path | None
-) -> Iterator[tuple[Question, Evidence, list[str], NDArray[np.bool_]]]:
-    """Each question twice: with vectors, and as if there were none."""
+def _ask(case: Case, stores: Path | None) -> Iterator[tuple[Question, bool, Evidence, list[str], list[str]]]:
+    """Each question twice: as it is read by default, and as if there were no vectors."""
     with imported(case, stores) as memory, memory._scope.reading() as tx:
-        searcher = memory._searcher
         for question in case.questions:
-            query, _ = searcher.read(tx, question.text)
+            query, _ = memory._searcher.read(tx, question.text)
             for each in [query] if query.vector is None else [query, replace(query, vector=None)]:
-                if found := searcher.gather(tx, each, MessageFilter(), 10):
+                if found := memory._searcher.gather(tx, each, MessageFilter(), 10):
                     seen = Evidence(each, found, tx.group)
-                    ids = found.message[seen.best_passage].tolist()
-                    stored = messages.by_id(tx, ids)
+                    rows = seen.best_passage
+                    stored = messages.by_id(tx, found.message[rows].tolist())
                     texts = [
-                        stored[id_].text[found.start[row] : found.stop[row]]
-                        for id_, row in zip(ids, seen.best_passage, strict=True)
+                        stored[found.message[row]].text[found.start[row] : found.stop[row]] for row in rows
                     ]
-                    yield (
-                        question,
-                        seen,
-                        texts,
-                        np.array([stored[id_].source_id in question.evidence for id_ in ids]),
-                    )
+                    source_ids = [stored[found.message[row]].source_id for row in rows]
+                    yield question, each is query, seen, texts, source_ids

@@ -3,19 +3,20 @@
 python -m training.ranker.fit DATA_FOLDER [--stores FOLDER]
 """
 
-import argparse
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 
-from reverie.recall.answerability import grounds
-from reverie.recall.rank import best_related, rank
+from benchmarks.recall import arguments
+from reverie.recall.answerability import may_be_the_other, person_grounds, topic_grounds
+from reverie.recall.rank import Scores, best_related, rank
 from reverie.recall.signals import signals
-from reverie.recall.weights import WEIGHTS, WEIGHTS_FILE
+from reverie.recall.weights import WEIGHTS, WEIGHTS_FILE, Signals, weighed
 from training.ranker.examples import Example, examples
 from training.ranker.losses import logistic_loss, minimise, softmax_loss
 
@@ -24,10 +25,11 @@ Weights = dict[str, dict[str, float]]
 IMPORTANCE = {
     "locomo": 1,
     "longmemeval": 0.25,
-    "qmsum": 0.3,
-    "korean": 0.15,
+    "qmsum": 0.45,
+    "korean": 0.25,
     "own_words": 0.15,
-    "team_history": 0.25,
+    "team_history": 0.2,
+    "workplace": 0.4,
 }
 _WITHOUT_VECTORS = 0.2
 # By trial, and whether the store holds the answer.
@@ -39,22 +41,23 @@ _TRIALS = {
     ("stranger", False): 0.3,
 }
 _FEW = 30  # examples of a kind: fewer than this do not count for more each
-_REFUSED = 0.085  # of LoCoMo's answerable questions
+_REFUSED_AS_THE_WRONG_PERSON = 0.05  # of LoCoMo's answerable questions
 
 
 def fit(training: Sequence[Example]) -> Weights:
     ranking = fit_ranking(training)
     with patch.dict(WEIGHTS, ranking=ranking):
-        return {"ranking": ranking, "answerability": _fit_answerability(training)}
+        answered = list(_answered(training))
+    return {"ranking": ranking, "topic": _fit_topic(answered), "person": _fit_person(answered)}
 
 
-def fit_ranking(training: Sequence[Example], keep: Callable[[str], bool] = bool) -> dict[str, float]:
-    """Signals whose names are not kept get no weight."""
+def fit_ranking(training: Sequence[Example], without: str = "nothing") -> dict[str, float]:
+    """The family of signals named by `without` gets no weight."""
     used = [example for example in training if example.trial == "asked" and example.is_evidence.any()]
     names = list(signals(used[0].seen))
-    tables = [np.array(list(signals(example.seen).values()), np.float32).T for example in used]
+    tables = [example.table for example in used]
     loss = softmax_loss(
-        np.concatenate(tables) * np.array([keep(name) for name in names]),
+        np.concatenate(tables) * np.array([f"{without}:" not in name for name in names]),
         np.cumsum([0, *map(len, tables)])[:-1],
         np.concatenate(
             [example.is_evidence / example.is_evidence.sum() for example in used], dtype=np.float32
@@ -64,31 +67,65 @@ def fit_ranking(training: Sequence[Example], keep: Callable[[str], bool] = bool)
     return _named(names, minimise(loss, np.zeros(len(names)), penalty=2e-4))
 
 
-def _fit_answerability(training: Sequence[Example]) -> dict[str, float]:
-    """Learns from the best hit of questions that were answered well, and of those that have no answer."""
-    asked, rows, is_clear = [], [], []
+class _Answered(NamedTuple):
+    example: Example
+    scores: Scores
+    best: int
+    is_clear: bool  # answered well, or unanswerable: the other questions teach nothing
+
+
+def _answered(training: Sequence[Example]) -> Iterator[_Answered]:
     for example in training:
         scores = rank(example.seen)
-        best = best_related(example.seen, scores, True, 3)
-        if len(best):
-            found = grounds(example.seen, scores, best[:1], [example.texts[best[0]]])
-            asked.append(example)
-            rows.append(np.concatenate(list(found.values())))
-            is_clear.append(not example.question.evidence or example.is_evidence[best].any())
-    table, truth = np.array(rows, np.float64), np.array([bool(each.question.evidence) for each in asked])
-    clear = [example for example, keep in zip(asked, is_clear, strict=True) if keep]
-    loss = logistic_loss(table[is_clear], truth[is_clear], _importance(clear))
-    weights = minimise(loss, np.zeros(len(found)), penalty=1e-4)
-    # The constant is moved so that even odds fall where the allowed share of refusals is reached.
-    yardstick = [(each.corpus, each.trial) == ("locomo", "asked") and _has_vector(each) for each in asked]
-    weights[0] -= np.quantile(table[truth & yardstick] @ weights, _REFUSED)
-    return _named(list(found), weights)
+        if len(best := best_related(example.seen, scores, True, 3)):
+            is_clear = not example.question.evidence or example.is_evidence[best].any()
+            yield _Answered(example, scores, best[0], is_clear)
+
+
+def _fit_topic(answered: list[_Answered]) -> dict[str, float]:
+    """LoCoMo's unanswerable questions are on the topic, so they are left to `_fit_person`."""
+    used = [
+        each
+        for each in answered
+        if each.is_clear and (each.example.question.evidence or not _is_locomo(each))
+    ]
+    return _fit_gate(used, [topic_grounds(each.example.seen, np.array([each.best])) for each in used])
+
+
+def _fit_person(answered: list[_Answered]) -> dict[str, float]:
+    """The constant is moved so that even odds fall where the allowed share of refusals is reached."""
+    asked = list(filter(_is_locomo, answered))
+    doubted = [each for each in asked if may_be_the_other(each.example.seen, each.example.texts[each.best])]
+    used = [each for each in doubted if each.is_clear]
+    weights = _fit_gate(used, [person_grounds(each.example.seen, each.scores) for each in used])
+    odds = sorted(
+        weighed(person_grounds(each.example.seen, each.scores), weights)[0]
+        for each in doubted
+        if _may_be_refused(each)
+    )
+    allowed = int(_REFUSED_AS_THE_WRONG_PERSON * sum(map(_may_be_refused, asked)))
+    return weights | {"constant": round(weights["constant"] - float(odds[allowed]), 3)}
+
+
+def _fit_gate(used: list[_Answered], grounds: list[Signals]) -> dict[str, float]:
+    table = np.array([np.concatenate(list(found.values())) for found in grounds], np.float64)
+    truth = np.array([bool(each.example.question.evidence) for each in used])
+    loss = logistic_loss(table, truth, _importance([each.example for each in used]))
+    return _named(list(grounds[0]), minimise(loss, np.zeros(table.shape[1]), penalty=1e-4))
+
+
+def _is_locomo(answered: _Answered) -> bool:
+    return (answered.example.corpus, answered.example.trial) == ("locomo", "asked")
+
+
+def _may_be_refused(answered: _Answered) -> bool:
+    return answered.example.is_as_shipped and bool(answered.example.question.evidence)
 
 
 def _importance(used: Sequence[Example]) -> np.ndarray:
     """Each set counts as `IMPORTANCE` says, however many questions it has."""
     kinds = [(example.corpus, (example.trial, bool(example.question.evidence))) for example in used]
-    shares = [1 if _has_vector(example) else _WITHOUT_VECTORS for example in used]
+    shares = [1 if example.is_as_shipped else _WITHOUT_VECTORS for example in used]
     totals = Counter()
     for kind, share in zip(kinds, shares, strict=True):
         totals[kind] += share
@@ -100,19 +137,8 @@ def _importance(used: Sequence[Example]) -> np.ndarray:
     )
 
 
-def _has_vector(example: Example) -> bool:
-    return example.seen.query.vector is not None
-
-
 def _named(names: list[str], weights: np.ndarray) -> dict[str, float]:
     return dict(zip(names, weights.round(3).tolist(), strict=True))
-
-
-def arguments(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="holds a folder for each set")
-    parser.add_argument("--stores", type=Path, help="keeps the embedded stores between runs")
-    return parser.parse_args()
 
 
 def all_examples(data: Path, stores: Path | None) -> list[Example]:

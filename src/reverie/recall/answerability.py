@@ -1,11 +1,13 @@
-"""The chance that a hit answers the question: it must be on the topic, and about the right person."""
+"""The chance that a hit answers: it must be on the topic, about the right person, and of the right time."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reverie.language.traits import Trait
+from reverie.moments import UNDATED
 from reverie.recall.evidence import Evidence
 from reverie.recall.gather import Floats, Ints
 from reverie.recall.rank import Scores
@@ -13,56 +15,63 @@ from reverie.recall.weights import WEIGHTS, Signals, weighed
 
 ENOUGH = 0.5
 
-_LARGE_STORE = 300  # passages: up to this many, each makes a chance likeness more likely
+_LARGE_STORE = 300  # passages: up to this many, each makes an accidental likeness more likely
 _WIDEST_LEAD = 6
+_LONG_AFTER, _LONG_AFTER_IF_IT_TELLS_WHEN = 180, 1_000  # days
 
 
 def answerability(seen: Evidence, scores: Scores, hits: Ints, texts: Sequence[str]) -> Floats:
-    if not len(hits):
-        return np.zeros(0, np.float32)
-    return 1 / (1 + np.exp(-weighed(grounds(seen, scores, hits, texts), WEIGHTS["answerability"])))
+    on_topic = _chance(weighed(topic_grounds(seen, hits), WEIGHTS["topic"]))
+    right_person = _chance(weighed(person_grounds(seen, scores), WEIGHTS["person"]))
+    in_doubt = np.array([may_be_the_other(seen, text) for text in texts], np.bool_)
+    return np.where(in_doubt, np.minimum(on_topic, right_person), on_topic) * ~_is_out_of_time(seen)[hits]
 
 
-def grounds(seen: Evidence, scores: Scores, hits: Ints, texts: Sequence[str]) -> Signals:
+def topic_grounds(seen: Evidence, hits: Ints) -> Signals:
     """Signals with an entry for each hit."""
-    talk, shares, ones = seen.talk, seen.topic_shares, np.ones(len(hits), np.float32)
-    found = {
+    ones, names_someone = np.ones(len(hits), np.float32), bool(seen.query.naming)
+    involved = seen.talk.episode_best(seen.by_named + seen.held @ seen.is_name)[hits] > 0
+    return {
         "constant": ones,
         "no vector": ones * ~seen.has_vector[hits],
         "size of the store": ones * np.log(min(seen.passages_in_group, _LARGE_STORE)),
         "terms in Latin script": ones * seen.query.latin_share,
-        "meaning in the episode": talk.episode_best(seen.closest)[hits] @ shares,
-        "meaning anywhere": ones * (seen.closest.max(axis=0) @ shares),
+        "meaning in the episode": seen.talk.episode_best(seen.closest)[hits] @ seen.topic_shares,
+        "meaning anywhere": ones * (seen.closest.max(axis=0) @ seen.topic_shares),
         "best cosine": ones * seen.cosine.max(),
+        "names one of two speakers": ones * (names_someone and not seen.is_crowd),
+        "names someone who is not involved": ones * names_someone * ~involved,
     }
-    in_doubt = ones * [not _speaks_of(text, seen.query.naming) for text in texts]
-    for name, lead in _leads(seen, scores).items():
-        found[f"{name}, between two"] = in_doubt * lead * (not seen.is_crowd)
-    return found
 
 
-def _leads(seen: Evidence, scores: Scores) -> dict[str, float]:
-    """ "I ran a race" answers a question about its author, and "how was your race?" one about the other."""
-    of_self, of_other = seen.has(Trait.FIRST_PERSON), seen.has(Trait.SECOND_PERSON)
-    lead = _lead(seen, scores.whoever_said_it + of_self - of_other)
+def person_grounds(seen: Evidence, scores: Scores) -> Signals:
+    """Between two people, "I ran a race" tells of its author, and "how was your race?" of the other."""
+    telling = scores.whoever_said_it + seen.has(Trait.FIRST_PERSON) - seen.has(Trait.SECOND_PERSON)
+    theirs, others = (telling[seen.by_named == side].max(initial=telling.min()) for side in (1, 0))
+    lead = np.clip([theirs - others], -_WIDEST_LEAD, _WIDEST_LEAD)
     return {
+        "constant": np.ones_like(lead),
         "lead of the person named": lead,
-        "said by others": min(lead, 0),
-        "lead in meaning, speaking of oneself": _lead(seen, seen.meaning * of_self),
-        "lead in cosine, speaking of oneself": _lead(seen, seen.cosine * of_self),
-        "lead in cosine": _lead(seen, seen.cosine),
+        "lead of the other": np.maximum(-lead, 0),
     }
 
 
-def _lead(seen: Evidence, values: Floats) -> float:
-    """By how much the best message of the people named beats everyone else's."""
-    if not seen.query.naming:
-        return 0
-    theirs, others = (values[seen.by_named == side].max(initial=values.min()) for side in (1, 0))
-    return float(np.clip(theirs - others, -_WIDEST_LEAD, _WIDEST_LEAD))
+def may_be_the_other(seen: Evidence, text: str) -> bool:
+    """The question names one of two speakers, of whom the text does not speak as "Ann moved" does."""
+    name = "|".join(map(re.escape, seen.query.naming))
+    spoken_of = rf"(?i)(?<!hey )(?<!hi )(?<!thanks )\b(?:{name})(?:['’]s\b| \w)"
+    return bool(name) and not seen.is_crowd and not re.search(spoken_of, text)
 
 
-def _speaks_of(text: str, names: frozenset[str]) -> bool:
-    """As in "Ann's car" and "I hear Ann moved", but not "thanks, Ann!"."""
-    name = "|".join(map(re.escape, names))
-    return bool(names and re.search(rf"(?i)(?<!hey )(?<!hi )(?<!thanks )\b(?:{name})(?:['’]s\b| \w)", text))
+def _is_out_of_time(seen: Evidence) -> NDArray[np.bool_]:
+    """Said long after the dates asked about, and without naming them."""
+    if not seen.query.period:
+        return np.zeros(len(seen.at), np.bool_)
+    is_later = (seen.at > seen.query.period[1]) & (seen.at != UNDATED)
+    too_long = np.where(seen.has(Trait.MENTIONS_TIME), _LONG_AFTER_IF_IT_TELLS_WHEN, _LONG_AFTER)
+    is_out: NDArray[np.bool_] = is_later & (seen.days_off > too_long) & (seen.held @ seen.is_date == 0)
+    return is_out
+
+
+def _chance(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds))

@@ -42,12 +42,14 @@ class Evidence:
         self.counts, self.length = talk.summed(matches.counts), talk.summed(matches.length)
         self.held = np.minimum(self.counts, 1)
         self.passage_length = float(matches.length.mean())
+        self.hesitation = float(np.mean([" um " in held or " uh " in held for held in found.terms]))
 
         first = talk.first_passage
         self.author, self.at, self.position = found.author[first], found.at[first], found.position[first]
         self.is_threaded = found.threaded[first] > 0
         self.has_vector = ~np.isnan(found.cosine[first])
         self.by_named = np.isin(self.author, list(query.people)).astype(np.float32)
+        self.is_reply = np.diff(self.author, prepend=0) != 0
         self.is_crowd = len(set(self.author.tolist())) > 2
         self.days_off = np.full(len(first), np.inf, np.float32)  # from the dates in the query
         if period := query.period:

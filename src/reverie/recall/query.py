@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 from reverie import moments
@@ -21,7 +22,15 @@ _MOST_TERMS = 48
 _MOST_TYPOS = 3
 _TRUST_IN_CORRECTION = 0.7
 _QUESTION_WORDS = frozenset({"who", "whose", "what", "which", "when", "where", "why", "how"})
-_ASKS_WHEN = re.compile(r"\b(?:when (?:did|do|does|is|are|was|were|will|has|have)|how long|date|ago)\b")
+
+
+class Wanted(Enum):
+    """The kind of answer, as far as the question's words show it. Each value finds those words."""
+
+    TIME = r"^when\b|\b(?:when (?:did|do|does|is|are|was|were|will|has|have)|how long|date|ago)\b"
+    NUMBER = r"\bhow (?:many|much|big|old|often)\b"
+    REASON = r"\b(?:why|reason|caused?)\b"
+    NAME = r"\b(?:who|where|which|name)\b"
 
 
 class Term(NamedTuple):
@@ -42,8 +51,12 @@ class Query:
     naming: frozenset[str]  # the words that name them
     period: tuple[int, int] | None
     is_question: bool  # rather than words to look for
-    asks_when: bool
+    wants: Wanted | None
     vector: Vectors | None = None
+
+    @property
+    def is_about_asker(self) -> bool:
+        return "i" in self.wording or "my" in self.wording
 
     @property
     def latin_share(self) -> float:
@@ -92,7 +105,7 @@ def read_query(tx: Transaction, text: str, names: NameIndex, present: int) -> Qu
         frozenset(naming),
         period,
         is_question=text.rstrip().endswith(("?", "？")) or not _QUESTION_WORDS.isdisjoint(question[:1]),
-        asks_when=bool(_ASKS_WHEN.search(" ".join(question))),
+        wants=next((kind for kind in Wanted if re.search(kind.value, " ".join(question))), None),
     )
 
 

@@ -42,7 +42,7 @@ def _is_related(seen: Evidence) -> NDArray[np.bool_]:
         is_match
         | (talk.best(matches * seen.has(Trait.ASKS), -2, -1) > 0)
         | (talk.episode_best(matches) > 0) & seen.is_threaded
-        | (talk.best(matches, -2, 2) > 0) & (seen.cosine > _FAINT_COSINE)
+        | (talk.best(matches, -2, 2) + seen.by_named > 0) & (seen.cosine > _FAINT_COSINE)
         | (seen.days_off == 0)
         | (seen.by_named > 0) & (not seen.query.naming)
     )
