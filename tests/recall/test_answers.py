@@ -136,3 +136,15 @@ def test_a_private_handover_changes_nothing_for_outsiders(db, jsonl):
         assert seen[0].answer.startswith("Ines owns")
         assert "Kofi" not in repr(seen)
         assert "superseded=True" not in repr(seen)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("What does Lumen build?", "Lumen builds tide gauges for harbours."),
+        ("Where is the spare key?", "The spare key hangs behind the glaze shelf."),
+    ],
+)
+def test_what_the_graph_does_not_hold_is_answered_with_a_quote(memory, question, said):
+    fill(memory).remember(said, author="Sam Lee")
+    assert memory.recall(question).answer == said

@@ -40,6 +40,7 @@ class Asked(NamedTuple):
 
 _HOPS = frozenset({"blocker", "blocked", "needs", "users", "work", "holder"})
 _ASKS_WHY = re.compile(r"(?i)\W*(?:why|how come)\b")
+_ASKS_PLACE_OR_AMOUNT = re.compile(r"(?i)\W*(?:where (?:is|are|was|were|can)|where's|how (?:much|often))\b")
 _HELD_UP = re.compile(
     r"(?i)\b(?:block|stuck|stall|delay|late\b|wait|h[eo]ld(?:ing)? up|yet\b|(?:kept|keeping|stopp).* from\b)"
 )
@@ -65,6 +66,8 @@ def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
     if not (frames := Tagger.load().read_question(text)):
         return None
     inner = max(frames, key=_likeness_to_inner)
+    if inner.act not in ("status", "decision") and _ASKS_PLACE_OR_AMOUNT.match(text):
+        return None
     signals = [(frame.start, frame.end) for frame in frames]
     taken = signals + [
         (date.start, date.end) for date in find_dates(text, moments.to_day(present, zone), "past")

@@ -53,7 +53,7 @@ def supported_quotes(found: Found, asked: Asked | None) -> list[Citation]:
         told = (_decision_in(hits[quote.message_id], found, asked) for quote in quotes)
         quotes = [quote for quote in told if quote]
     else:
-        quotes = [quote for quote in quotes if _states_relation(quote, asked)]
+        quotes = [quote for quote in quotes if _states_relation(quote, found, asked)]
     if window := asked.asking.window:
         quotes = [quote for quote in quotes if _moment(quote) <= window[1]]
     is_about_now = asked.asking.tense is Tense.PRESENT or asked.asking.act == "status"
@@ -68,13 +68,16 @@ def _is_about_work(found: Found, asked: Asked) -> bool:
     return not found.query.naming or (act in _CUES and bool(_CUES[act].search(question)))
 
 
-def _states_relation(quote: Citation, asked: Asked) -> bool:
-    act = asked.asking.act
+def _states_relation(quote: Citation, found: Found, asked: Asked) -> bool:
+    act, said = asked.asking.act, set(terms(f"{quote.quote} {quote.author}"))
     named = set(read_name(asked.subject, Family.THING).words) - KIND_WORDS
-    if not named <= set(terms(f"{quote.quote} {quote.author}")) or _UNSETTLED.search(quote.quote):
+    if not named <= said or _UNSETTLED.search(quote.quote):
         return False
+    uses_its_verb = len(found.query.terms) > len(named) and all(
+        term.text in said for term in found.query.terms
+    )
     return act not in _CUES or (
-        bool(_CUES[act].search(quote.quote))
+        (uses_its_verb or bool(_CUES[act].search(quote.quote)))
         and not _NOT_SO_NOW.search(quote.quote)
         and (act != "deadline" or mentions_time(quote.quote))
     )
