@@ -6,6 +6,7 @@ from datetime import tzinfo
 from reverie.assertions import Assertion
 from reverie.models.tagger import Frame, Tagger
 from reverie.sleep.extract import deciding, gate, holding, progress, replies
+from reverie.sleep.extract.anchors import is_anchored
 from reverie.sleep.extract.conversation import Conversation
 from reverie.sleep.extract.mood import is_meant
 from reverie.sleep.extract.moves import Move, Turn
@@ -48,7 +49,7 @@ def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) 
     for turn in turns:
         if turn.index in frames:
             moves = [Move(turn, frame) for frame in frames[turn.index]]
-            conversation.begin(turn, [move for move in moves if is_meant(move)])
+            conversation.begin(turn, [move for move in moves if is_meant(move) and is_anchored(move)])
             replies.take_back(conversation, turn)
             holding.answer_with_name(conversation, turn)
             holding.ask_by_name(conversation, turn)

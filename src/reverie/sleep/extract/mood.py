@@ -45,6 +45,7 @@ _DENIED_SIGNAL = re.compile(
     r"(?i)(?:\bnot|\bnever|n.?t) (?:\w+ly )?"
     r"(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*(?: \w+)?$"
 )
+_EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE
 )
@@ -64,6 +65,7 @@ def is_meant(move: Move) -> bool:
         or _SUPPOSED_SENTENCE.search(before + move.signal)
         or _SUPPOSED_CLAUSE.search(clause + move.signal)
         or (move.act in _DENIABLE and (_DENIAL.search(clause) or _DENIED_SIGNAL.search(clause + move.signal)))
+        or (move.act == "block" and _EAGERNESS.search(clause + move.signal))
         or _is_recounted(move, clause)
         or _is_in_quotation_marks(move)
     )

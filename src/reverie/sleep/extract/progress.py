@@ -10,6 +10,7 @@ from reverie.sleep.extract.conversation import Conversation, Offer, Reference, T
 from reverie.sleep.extract.mood import is_asked
 from reverie.sleep.extract.moves import Move
 
+_DEPENDING = re.compile(r"depend|rel[iy]|need|requir", re.IGNORECASE)
 _ACTIVE = re.compile(r"\b(?:block|hold|stall|delay|stop+|gat)(?:e?s|ing)\b", re.IGNORECASE)
 
 
@@ -76,6 +77,8 @@ def unblock(conversation: Conversation, move: Move) -> None:
 
 def need(conversation: Conversation, move: Move) -> None:
     """Also ends a dependency, for the act "unneed"."""
+    if names.KEY.match(move.sentence) and not _DEPENDING.search(move.signal):
+        return  # a ticket's title describes a fault
     users = conversation.named(move, "asset")
     needed = conversation.named(move, "on", "asset", focus=False)
     named = {reference.topic for reference in users + needed}
