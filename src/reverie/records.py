@@ -102,7 +102,7 @@ class Episode:
     memory_kind: str = "conversation"
     source: str | None = None
     slept: bool = True
-    embedded: bool = True  # until then, only keywords find it
+    embedded: bool = True
 
 
 @dataclass(slots=True)

@@ -167,21 +167,18 @@ def _load(tx: Transaction, wanted: ColumnElement[bool], limit: int, offset: int)
         channels.c.source,
         _adjacent(later=False).label("previous_id"),
         _adjacent(later=True).label("next_id"),
-        _is_waiting(tx, Consumer.SLEEP).label("awaits_sleep"),
     ).join_from(episodes, channels, channels.c.id == episodes.c.channel_id)
-    waiting = {change.item_id for change in changes.waiting(tx, changes.Consumer.VECTORS, among=page)}
+    unembedded, unslept = (
+        {change.item_id for change in changes.waiting(tx, consumer, among=page)}
+        for consumer in (Consumer.VECTORS, Consumer.SLEEP)
+    )
     said = defaultdict(list)
     for message in message_store.in_episodes(tx, page):
         said[message.episode_id].append(message)
     return [
-        _episode(row, said[row.id], embedded=row.id not in waiting)
+        _episode(row, said[row.id], embedded=row.id not in unembedded, slept=row.id not in unslept)
         for row in tx.rows(linked.where(episodes.c.id.in_(page)).order_by(*order))
     ]
-
-
-def _is_waiting(tx: Transaction, consumer: Consumer) -> ColumnElement[bool]:
-    waiting = changes.items(tx, consumer)
-    return waiting.where(waiting.selected_columns.item_id == episodes.c.id).exists()
 
 
 def _adjacent(*, later: bool) -> ScalarSelect[int]:
@@ -193,7 +190,7 @@ def _adjacent(*, later: bool) -> ScalarSelect[int]:
     return select(other.c.id).where(beside).order_by(*order).limit(1).scalar_subquery()
 
 
-def _episode(row: AnyRow, said: list[StoredMessage], *, embedded: bool) -> Episode:
+def _episode(row: AnyRow, said: list[StoredMessage], *, embedded: bool, slept: bool) -> Episode:
     return Episode(
         id=row.id,
         channel=said[0].channel,
@@ -211,6 +208,6 @@ def _episode(row: AnyRow, said: list[StoredMessage], *, embedded: bool) -> Episo
         next_id=row.next_id,
         messages=said,
         source=row.source,
-        slept=not row.awaits_sleep,
+        slept=slept,
         embedded=embedded,
     )

@@ -47,6 +47,12 @@ class _Choices:
     workspace_url: Name | None = None
 
 
+@router.get("/demo/questions")
+def list_demo_questions(_: Who) -> list[str]:
+    """What to ask of the demo's history."""
+    return demo.questions()
+
+
 @router.post("/demo/replay")
 def replay_demo(memory: Writing, caller: Who) -> Demo:
     """Loads a small invented history into a group that holds nothing else. Doing so again changes nothing."""
