@@ -46,6 +46,11 @@ def undo(conversation: Conversation, move: Move) -> None:
         _reverse(conversation, move, standing[-1][0].text)
     elif (question := _latest(conversation, "pick")) and (subject := _wording(question.move, "choice")):
         _reverse(conversation, move, subject, question.move.spans)
+    elif (root := conversation.turns[0]) is not move.turn and root.sentences:
+        # "Scrapping it" answers whoever opened the conversation, if those words fit an earlier decision.
+        opening = root.sentences[0]
+        if names.says_something(subject := names.tidy(root.text[slice(*opening)])):
+            _reverse(conversation, move, subject, root.spans(opening))
 
 
 def propose(conversation: Conversation, move: Move) -> None:

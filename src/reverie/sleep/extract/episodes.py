@@ -1,6 +1,6 @@
 """Takes episodes through the steps of extraction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import tzinfo
 
 from reverie.assertions import Assertion
@@ -48,8 +48,7 @@ def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) 
     conversation = Conversation(turns, zone)
     for turn in turns:
         if turn.index in frames:
-            moves = [Move(turn, frame) for frame in frames[turn.index]]
-            conversation.begin(turn, [move for move in moves if is_meant(move) and is_anchored(move)])
+            conversation.begin(turn, list(_moves(turn, frames[turn.index])))
             replies.take_back(conversation, turn)
             holding.answer_with_name(conversation, turn)
             holding.ask_by_name(conversation, turn)
@@ -65,6 +64,14 @@ def _turns(episode: Transcript) -> list[Turn]:
     return [
         Turn(index, utterance, own_words(utterance)) for index, utterance in enumerate(episode.utterances)
     ]
+
+
+def _moves(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
+    for move in (Move(turn, frame) for frame in frames):
+        if is_meant(move) and is_anchored(move):
+            yield move
+        elif mention := move.as_mention():
+            yield mention
 
 
 def _tag(episodes: list[list[Turn]]) -> list[dict[int, list[Frame]]]:

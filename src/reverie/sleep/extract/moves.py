@@ -1,6 +1,6 @@
 """A turn is a message as extraction reads it, and a move is one frame of a turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reverie.assertions import Mention, Span, Utterance
@@ -10,8 +10,9 @@ from reverie.models.tagger import Frame
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
 # A bare reply is often split between "yes" and "take", and makes no fact without a request.
-_CONFIDENT, _CONFIDENT_OF_REPLY, _CERTAIN = 0.8, 0.6, 0.8
-_OPTIONAL_ROLES = frozenset({"why", "aka", "old"})
+_CONFIDENT, _CONFIDENT_OF_REPLY, _CERTAIN = 0.8, 0.6, 0.65
+_MENTIONED = 0.55
+_OPTIONAL_ROLES = frozenset({"why", "aka", "old", "date"})
 
 
 def is_confident(frame: Frame) -> bool:
@@ -83,6 +84,15 @@ class Move:
     @property
     def sentence(self) -> str:
         return self.turn.text[slice(*self.bounds)]
+
+    def as_mention(self) -> "Move | None":
+        """Where the act is in doubt, what the move names can still be the "it" of a later one."""
+        named = {
+            role: ranges
+            for role, ranges in self.frame.roles.items()
+            if role in ("task", "asset") and self.frame.certainty.get(role, 1) >= _MENTIONED
+        }
+        return Move(self.turn, replace(self.frame, act="issue", roles=named)) if named else None
 
     def texts(self, role: str) -> list[str]:
         return [" ".join(self.turn.text[start:end].split()) for start, end in self.frame.roles.get(role, [])]

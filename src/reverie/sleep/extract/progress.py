@@ -73,6 +73,7 @@ def unblock(conversation: Conversation, move: Move) -> None:
         ]
     for blocker in [] if tasks else cleared:
         conversation.say(move, replace(_link("blocks", move, blocker, None), ends=True))
+        conversation.say(move, _link(FINISHED, move, blocker, None))  # what has arrived is no longer owed
 
 
 def need(conversation: Conversation, move: Move) -> None:
