@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
@@ -17,6 +18,11 @@ from reverie.models.encoder import encoder_name, load_encoder
 from reverie.models.tagger import Tagger
 from reverie.records import Status
 from reverie.settings import Settings, missing_store, store_file
+from reverie.sleep import copies
+from reverie.store.changes import Consumer
+from reverie.store.migrate import open_store
+from reverie.store.scale import engines
+from reverie.store.scope import Scope
 
 
 class Health(StrEnum):
@@ -61,12 +67,42 @@ def _store(db: str | None, group: str | None, settings: Settings) -> Iterator[Fi
             else (Health.OK, f"None yet: the first import creates {file}.")
         )
         return
-    with Memory(db, group, settings=settings) as memory:
-        status = memory.status()
-    yield Health.OK, f"{status.store} opens. Messages in the group {status.group}: {status.messages:,}."
+    with closing(open_store(db, settings)) as database:
+        status = Memory(database, group, settings=settings).status()
+        yield Health.OK, f"{status.store} opens. Messages in the group {status.group}: {status.messages:,}."
+        yield from _copies(Scope(database, status.group))
     if file := store_file(db):
         yield from _permissions(file)
     yield from _pending(status, settings)
+
+
+def _copies(scope: Scope) -> Iterator[Finding]:
+    configured = scope.database.engines
+    if not scope.database.is_sqlite:
+        if version := configured.hnsw.version():
+            yield (
+                Health.OK,
+                f"pgvector {version} indexes groups of {configured.settings.hnsw_from:,} vectors or more.",
+            )
+        else:
+            yield Health.OFF, "Vectors are scanned: for HNSW, run CREATE EXTENSION vector (0.8 or later)."
+    for engine, waiting in copies.backlogs(scope).items():
+        if engine != Consumer.HNSW and engine not in configured.on:
+            yield (
+                Health.FAILED,
+                f"The group uses {engine}, which is not configured: set {engines.SWITCHES[engine]}.",
+            )
+        elif waiting:
+            yield Health.WARNING, f"The copy in {engine} is behind: run `reverie copies`."
+
+
+def _engine(engine: Consumer, settings: Settings) -> Iterator[Finding]:
+    if engine not in engines.switched_on(settings):
+        yield Health.OFF, f"Optional: set {engines.SWITCHES[engine]} to use it."
+        return
+    with closing(engines.connect(engine, settings)) as client:
+        client.check()
+    yield Health.OK, "It answers, and accepts the credentials."
 
 
 def _permissions(file: Path) -> Iterator[Finding]:
@@ -129,10 +165,13 @@ def _slack(settings: Settings) -> Iterator[Finding]:
     yield Health.OK, "Slack accepts SLACK_TOKEN."
 
 
-_PROBES = {
+_PROBES: dict[str, Callable[[Settings], Iterator[Finding]]] = {
     "Embedding model": _embedding_model,
     "Fact extractor": _fact_extractor,
     "Chat model": _chat_model,
     "Company look-up": _company_lookup,
     "Slack sync": _slack,
+    "Qdrant": partial(_engine, Consumer.QDRANT),
+    "Neo4j": partial(_engine, Consumer.NEO4J),
+    "S3": partial(_engine, Consumer.BUCKET),
 }

@@ -49,7 +49,7 @@ from reverie.records import (
 from reverie.settings import DEFAULT_GROUP, Settings
 from reverie.skills.journal import Journal
 from reverie.skills.workbench import Skills, notes_for
-from reverie.sleep import cycle, forgetting, redacting
+from reverie.sleep import copies, cycle, forgetting, redacting
 from reverie.sleep.curation import Graph
 from reverie.store import audit, changes, directory, episodes, messages, runs
 from reverie.store.changes import Consumer
@@ -87,7 +87,7 @@ class Memory:
         if group is not None:
             require_group_name(group)  # before anything is opened
         self._is_pooled = isinstance(db, Database)
-        database = db if isinstance(db, Database) else open_store(db)
+        database = db if isinstance(db, Database) else open_store(db, self.settings)
         self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
         self._embedder = Embedder(self._scope, self.settings)
         self._searcher = Searcher(self._embedder)
@@ -150,6 +150,7 @@ class Memory:
         if embed and not preview:
             report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
             report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
+            copies.catch_up(self._scope)
         return report
 
     def _read_export(
@@ -274,7 +275,15 @@ class Memory:
 
     def embed(self, on_progress: OnProgress = _quietly) -> int:
         """Makes the vectors that are pending, and returns how many."""
-        return self._embedder.catch_up(on_progress) + self.agent.embedder.catch_up(on_progress)
+        embedded = self._embedder.catch_up(on_progress) + self.agent.embedder.catch_up(on_progress)
+        copies.catch_up(self._scope)
+        return embedded
+
+    def sync_copies(self, *, rebuild: bool = False, detach: str | None = None) -> list[copies.Copy]:
+        """Brings HNSW, Qdrant, Neo4j and the bucket up to date, as sleep does. `detach` drops one's log."""
+        if detach:
+            copies.detach(self._scope, detach)
+        return copies.catch_up(self._scope, verify=True, rebuild=rebuild)
 
     def reindex(self, on_progress: OnProgress = _quietly) -> int:
         """Switches the group's vectors to the configured model, or completes them if they are already its."""
@@ -289,6 +298,7 @@ class Memory:
         aged = self.agent.consolidate(purge_dormant=purge_dormant, now=now)  # and finishes any scrub
         run = self._sleeper.run(on_progress)
         self._sleeper.finish(run)
+        copies.catch_up(self._scope, verify=True)
         with self._scope.reading() as tx:
             return replace(cycle.describe(tx, run), experience=aged)
 
@@ -423,8 +433,8 @@ class Memory:
             )
         if group:
             return forgetting.forget_group(self._scope, dry_run=dry_run)
-        ingest_early(self._scope, target)
-        return forgetting.forget(self._scope, self._sleeper.consolidator, target, dry_run=dry_run)
+        consolidator = self._sleeper.consolidator
+        return forgetting.forget(self._scope, consolidator, target, ingest_early, dry_run=dry_run)
 
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""

@@ -20,7 +20,7 @@ class MemoryPool:
         self, db: str | os.PathLike[str] | None = None, *, settings: Settings | None = None, size: int = 32
     ) -> None:
         self.settings = settings or Settings()
-        self.database = open_store(db)
+        self.database = open_store(db, self.settings)
         self._kept = lru_cache(size)(self._open)
 
     def get(self, group: str, reader: str | None = None) -> Memory:

@@ -2,11 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from reverie.errors import InputError
 
@@ -34,7 +42,7 @@ def missing_store(db: str | None) -> Path | None:
 
 
 class Settings(BaseSettings):
-    """Which models Reverie uses. With the defaults, nothing leaves the machine but one model download."""
+    """The models and engines in use. With the defaults, nothing leaves the machine but one model download."""
 
     model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True)
 
@@ -57,6 +65,33 @@ class Settings(BaseSettings):
 
     slack_token: SecretStr | None = None
     slack_base_url: str = "https://slack.com/api/"
+
+    hnsw_from: PositiveInt = 100_000  # vectors in one group, on PostgreSQL with pgvector
+
+    qdrant_url: str | None = None  # or a folder, for the client's local mode
+    qdrant_collection: str | None = None
+    qdrant_api_key: SecretStr | None = None
+
+    neo4j_url: str | None = None
+    neo4j_databases: Annotated[dict[str, str], NoDecode] = {}  # by group
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+
+    s3_content_bucket: str | None = None
+    s3_endpoint_url: str | None = None
+    s3_access_key: str | None = None
+    s3_secret_key: SecretStr | None = None
+
+    @field_validator("neo4j_databases", mode="before")
+    @classmethod
+    def _pairs(cls, given: object) -> object:
+        """Reads "acme=neo4j,other=second"."""
+        if not isinstance(given, str):
+            return given
+        pairs = [[side.strip() for side in pair.rpartition("=")[::2]] for pair in given.split(",")]
+        if not all(map(all, pairs)):
+            raise ValueError("it should list group=database, with commas between")
+        return dict(pairs)
 
     def __init__(self, **values: Any) -> None:
         try:

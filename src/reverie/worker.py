@@ -17,11 +17,12 @@ from reverie.settings import Settings
 from reverie.store import workers
 from reverie.store.changes import Consumer
 from reverie.store.database import Database
+from reverie.store.scale.following import COPIES
 from reverie.store.workers import Backlog
 
 DEFAULT_INTERVAL = 5.0
 
-_CONSUMERS = (Consumer.VECTORS, Consumer.SLEEP, Consumer.NAMES, Consumer.SCRUB)
+_CONSUMERS = (Consumer.VECTORS, Consumer.SLEEP, Consumer.NAMES, Consumer.SCRUB, *COPIES)
 _BEAT_SECONDS = 15
 _DEAD_AFTER = 4 * _BEAT_SECONDS * moments.SECOND
 _LONGEST_WAIT_SECONDS = 60  # for a group that is never quiet

@@ -29,6 +29,7 @@ from reverie.store.archive.portable import Fields, Numbering, RowError
 from reverie.store.changes import Consumer
 from reverie.store.experience import nodes, partition
 from reverie.store.experience.partition import Partition
+from reverie.store.scale import following
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
 
@@ -139,6 +140,7 @@ class _Restoration:
         followers += [Consumer.SLEEP] if self._archive.is_edited else []
         if followers:
             changes.record(self._home, followers, episodes.end_times(self._home))
+        following.announce(self._home, following.COPIES)
         messages.mark_forgotten(self._home, [self._archive.checksum])  # not to be imported again
         return channels
 

@@ -10,6 +10,7 @@ from reverie.records import Progress, Stage
 from reverie.settings import Settings
 from reverie.store import changes, episodes, passages, vectors
 from reverie.store.changes import Consumer
+from reverie.store.scale.vector_copies import VectorIndex
 from reverie.store.scope import Scope
 from reverie.store.transaction import Group, Transaction, chunks
 from reverie.store.vectors import Unembedded
@@ -29,6 +30,9 @@ class Embedder:
         self._encoder: Encoder | None = None
         self._failure: tuple[float, ModelError] | None = None
         self._last_notice: str | None = None
+
+    def new_index(self) -> VectorIndex:
+        return VectorIndex(self._scope.database.engines)
 
     def encode(self, group: Group, texts: Sequence[str]) -> Vectors:
         """Unit vectors that can be compared with the group's. Raises `ModelError`."""

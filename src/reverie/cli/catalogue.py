@@ -14,6 +14,8 @@ SECTIONS = {
         "explore": ("topics.explore", "Conversations and facts, grouped by topic"),
         "changes": ("facts.changes", "What started or ended since a date"),
         "facts": ("facts.facts", "What is true now, or was on a date"),
+        "traverse": ("scale.traverse", "Follow facts from an entity, over several hops"),
+        "cypher": ("scale.cypher", "Query the graph in Neo4j, read-only"),
         "entities": ("browsing.entities", "The people and things that facts are about"),
         "episodes": ("browsing.episodes", "The latest conversations"),
         "episode": ("browsing.episode", "One conversation in full"),
@@ -38,6 +40,8 @@ SECTIONS = {
     "Serve a team": {
         "serve": ("serving.serve", "Open the workbench, the HTTP API and MCP over HTTP"),
         "worker": ("serving.worker", "Embed and sleep in the background"),
+        "migrate": ("scale.migrate", "Create or upgrade the store's tables"),
+        "copies": ("scale.copies", "Bring HNSW, Qdrant, Neo4j and S3 up to date"),
         "token": ("access.app", "Create, list and revoke access tokens"),
         "audit": ("access.audit", "Who approved, corrected or forgot what"),
     },
@@ -49,7 +53,7 @@ SECTIONS = {
         "export": ("exporting.export", "Write the memory as JSON Lines, Markdown or a graph"),
         "backup": ("exporting.backup", "Copy the store, safely while others write"),
         "timezone": ("upkeep.timezone", "Show or set the group's time zone"),
-        "doctor": ("doctor.doctor", "Check the store and the models"),
+        "doctor": ("doctor.doctor", "Check the store, the models and the engines"),
     },
 }
 

@@ -17,9 +17,9 @@ from reverie.store.experience import index, nodes
 from reverie.store.experience.index import NodeFilter
 from reverie.store.experience.nodes import Standing
 from reverie.store.experience.partition import Partition
+from reverie.store.scale.protocols import VectorCandidates
 from reverie.store.schema import PASSAGE_BITS
 from reverie.store.transaction import AnyRow
-from reverie.store.vectors import SignIndex
 
 _SEEDS = 30  # from each index
 _TRUST_IN_REWORDING = 0.9
@@ -28,7 +28,7 @@ _TRUST_IN_REWORDING = 0.9
 class Matcher:
     """Serves one search. `matches` run from 0 to about 1, and hold only what the reader may see."""
 
-    def __init__(self, tx: Partition, embedder: Embedder, signs: SignIndex) -> None:
+    def __init__(self, tx: Partition, embedder: Embedder, signs: VectorCandidates) -> None:
         self._tx, self._embedder, self._signs = tx, embedder, signs
         self._wordings: list[Query] = []
         self.matches: dict[int, float] = {}

@@ -20,7 +20,6 @@ from reverie.recall.search import clean_question
 from reverie.settings import Settings
 from reverie.store.experience import nodes
 from reverie.store.experience.partition import ExperienceScope, Partition
-from reverie.store.vectors import SignIndex
 
 if TYPE_CHECKING:
     from reverie.models.chat import ChatModel
@@ -45,7 +44,7 @@ class Searcher:
         self._scope = scope
         self._embedder = embedder
         self._settings = settings
-        self._signs = SignIndex()
+        self._signs = embedder.new_index()
 
     def search(self, request: Request, *, learn: bool) -> ExperienceSearch:
         with self._scope.reading() as tx:

@@ -17,7 +17,6 @@ from reverie.store import audit
 from reverie.store.experience import nodes
 from reverie.store.experience.nodes import NO_CHANNEL, StoredNode
 from reverie.store.experience.partition import ExperienceScope, Partition
-from reverie.store.vectors import SignIndex
 
 _TYPE = "artifact"
 _DIGEST_LENGTH = 20
@@ -40,7 +39,7 @@ class Shelf:
     def __init__(self, scope: ExperienceScope, embedder: Embedder) -> None:
         self._scope = scope
         self._embedder = embedder
-        self._signs = SignIndex()
+        self._signs = embedder.new_index()
 
     def put(self, path: Sequence[str], value: Mapping[str, Any]) -> None:
         """Replaces what is there."""

@@ -1,6 +1,6 @@
 """`memory.graph`: look at entities, define types, and correct what sleep found."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,12 @@ from reverie.graph.names import Family, read_name
 from reverie.graph.neighbourhood import Neighbourhood, neighbourhood
 from reverie.graph.periods import Period
 from reverie.graph.reflections import reflect
+from reverie.graph.traversal import Direction, Step, Walk, traverse
 from reverie.graph.view import GraphView
 from reverie.incoming import Relation
 from reverie.ontology import DEFAULT_ONTOLOGY, Ontology, Predicate, TypeDef
 from reverie.records import Citation, Correction, Entity, Fact, Margin, Reflection, Unconfirmed
+from reverie.sleep import copies
 from reverie.sleep.cycle import Sleeper
 from reverie.store import assertions, audit, corrections, episodes, mentions, messages
 from reverie.store.corrections import Kind, StoredCorrection
@@ -72,6 +74,28 @@ class Graph:
         with self._scope.reading() as tx:
             present = moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)
             return neighbourhood(GraphView(tx, present), around, present, limit, history=history)
+
+    def traverse(
+        self,
+        start: str | int,
+        hops: int = 3,
+        *,
+        direction: Direction = "both",
+        predicates: Collection[str] = (),
+        as_of: moments.When | None = None,
+        limit: int = 200,
+    ) -> list[Step]:
+        """The facts that hold within `hops` of an entity, nearest first. "out" is from subject to object."""
+        with self._scope.reading() as tx:
+            present = moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)
+            walk = Walk(
+                entities.named_or_numbered(tx, start).key, hops, direction, predicates, present, limit
+            )
+            return traverse(GraphView(tx), self._scope.database.engines, walk)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        """Runs a query that only reads, in Neo4j, on the facts that the whole group may see."""
+        return copies.run_cypher(self._scope, query, parameters or {})
 
     def reflections(self, about: str | None = None) -> list[Reflection]:
         with self._scope.reading() as tx:

@@ -2,16 +2,17 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from reverie.assertions import FINISHED
 from reverie.awake.bundle import rebundle
 from reverie.awake.intake import forgotten_mark
 from reverie.errors import InputError, NotFoundError
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
 from reverie.records import ForgetReport
-from reverie.sleep import enrichment, findings, forgetting_experience
+from reverie.sleep import copies, enrichment, findings, forgetting_experience
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
@@ -54,22 +55,33 @@ class Target:
         return " and ".join(f"{name} {value!r}" for name, value in vars(self).items() if value is not None)
 
 
-def forget(scope: Scope, consolidator: Consolidator, target: Target, *, dry_run: bool) -> ForgetReport:
-    with scope.reading() if dry_run else scope.writing() as tx:
+def forget(
+    scope: Scope,
+    consolidator: Consolidator,
+    target: Target,
+    store_pending: Callable[[Transaction, Target], None],
+    *,
+    dry_run: bool,
+) -> ForgetReport:
+    """`store_pending` brings in the target's messages that are still on their way to memory."""
+    with scope.rehearsing() if dry_run else scope.writing() as tx:
+        store_pending(tx, target)
         authors = None if target.author is None else _accounts(tx, target.author)
         doomed = _select(tx, target, authors)
-        whole = (
-            _channel(tx, target.channel)
-            if target.channel and target == Target(channel=target.channel)
-            else ()
-        )
+        within = None if target.channel is None else _channel(tx, target.channel)
+        whole = within if within and target == Target(channel=target.channel) else ()
         experience = forgetting_experience.tied_to(tx, doomed, whole)
+        if target.author and target == Target(channel=target.channel, author=target.author):
+            experience |= forgetting_experience.recorded_by(tx, target.author, within)
         if not (doomed or experience):
             raise NotFoundError(f"No message has {target}: `reverie search --json` shows what there is.")
         view = GraphView(tx)
         ids = {message.id for message in doomed}
-        facts = view.facts(view.around(assertions.citing(tx, ids)), present=0)
-        citing = sum(any(citation.message_id in ids for citation in fact.evidence) for fact in facts)
+        citing = sum(
+            any(span.message_id in ids for claim in period.claims for span in claim.spans)
+            for period in view.around(assertions.citing(tx, ids))
+            if period.predicate != FINISHED
+        )
         if not dry_run:
             audit.note(tx, "messages.forget", count=len(doomed))
             if authors and target == Target(author=target.author):
@@ -88,7 +100,8 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
         raise InputError("A reader cannot forget the whole group: open the store without one.")
     with scope.reading() if dry_run else scope.writing() as tx:
         totals, view = messages.totals(tx), GraphView(tx)
-        facts, experience = view.facts(view.everything(), 0), forgetting_experience.everything(tx)
+        facts = [period for period in view.everything() if period.predicate != FINISHED]
+        experience = forgetting_experience.everything(tx)
         report = ForgetReport(totals.messages, totals.episodes, len(facts), dry_run, len(experience))
         if not dry_run:
             audit.note(tx, "group.forget", count=totals.messages)
@@ -131,6 +144,7 @@ def scrub(scope: Scope) -> None:
     with scope.reading() as tx:
         owed = changes.waiting(tx, Consumer.SCRUB)
     if owed:
+        copies.catch_up(scope)
         with scope.writing() as tx:
             keywords.purge(tx)
         scope.database.scrub()

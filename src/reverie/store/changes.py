@@ -16,6 +16,10 @@ class Consumer(StrEnum):
     CHAT_MODEL = "chat model"  # episodes that a language model has not read
     NAMES = "names"  # people who are new or renamed
     SCRUB = "scrub"  # something was forgotten, and its bytes may still be on disk
+    HNSW = "hnsw"  # passages whose vector was added or removed
+    QDRANT = "qdrant"  # the same
+    NEO4J = "neo4j"  # the graph may have changed
+    BUCKET = "s3"  # messages whose text may be long
 
 
 class Change(NamedTuple):

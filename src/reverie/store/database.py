@@ -10,14 +10,18 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, QueuePool, StaticPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from reverie.errors import InputError, StoreError
-from reverie.settings import store_file
+from reverie.settings import Settings, store_file
+from reverie.store import movable_text
+from reverie.store.scale.engines import Engines
 
 IN_MEMORY = ":memory:"
 
 _LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 50
+_CONNECTIONS = 20  # of one process to PostgreSQL, which allows 100 in all by default
 _REMEDIES = {
     "SQLITE_BUSY": "wait for the other process that is using it, then try again",
     "SQLITE_CANTOPEN": "check the path and its permissions",
@@ -32,7 +36,7 @@ _REMEDIES = {
 class Database:
     """A path, ":memory:" or a postgresql:// URL."""
 
-    def __init__(self, location: str | os.PathLike[str]) -> None:
+    def __init__(self, location: str | os.PathLike[str], settings: Settings | None = None) -> None:
         location = os.fspath(location)
         self.is_sqlite = "://" not in location
         self.path = store_file(location)
@@ -43,10 +47,14 @@ class Database:
         self._engine = _sqlite_engine(self.path) if self.is_sqlite else _postgres_engine(location)
         self._closed = False
         self.name = location if self.is_sqlite else self._engine.url.set(query={}).render_as_string()
+        self.engines = Engines(self, settings or Settings())
+        movable_text.fetchers[self._engine.dialect] = lambda name: self.engines.bucket.get(name)
 
     def close(self) -> None:
         self._closed = True
         self._engine.dispose()
+        self.engines.close()
+        movable_text.fetchers.pop(self._engine.dialect, None)
 
     @contextmanager
     def transaction(self, *, write: bool, wait: bool = True) -> Iterator[Connection]:
@@ -110,6 +118,10 @@ class Database:
             cause = str(error.orig).partition("\n")[0]
             remedy = _REMEDIES.get(kind, "check the database and try again")
             raise StoreError(f"The store {self.name} cannot be used ({cause}): {remedy}.") from error
+        except PoolTimeoutError as error:
+            raise StoreError(
+                f"Every connection to {self.name} is in use: try again, or add a server."
+            ) from error
 
 
 def _switch_to_log(connection: Connection, deadline: float) -> bool:
@@ -162,7 +174,12 @@ def _postgres_engine(location: str) -> Engine:
         )
     try:
         return create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True
+            url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query}),
+            pool_size=_CONNECTIONS,
+            max_overflow=0,
+            pool_use_lifo=True,
+            pool_pre_ping=True,
+            hide_parameters=True,
         )
     except ImportError as error:
         raise StoreError(

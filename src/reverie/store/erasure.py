@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, func, select, union, update
 
 from reverie.store import keywords, vectors
+from reverie.store.scale import following
 from reverie.store.schema import (
     PASSAGE_BITS,
     channels,
@@ -84,6 +85,7 @@ def existing(tx: Transaction, message_ids: Collection[int]) -> set[int]:
 
 def clear_group(tx: Transaction) -> None:
     """Deletes every row of the group but its own, whose counters go on so that other processes notice."""
+    copies = following.keys(tx)
     in_group = tx.owns(passages.c.id, PASSAGE_BITS)
     for rows in tx.connection.execute(select(passages.c.id, passages.c.terms).where(in_group)).partitions(
         5_000
@@ -95,5 +97,6 @@ def clear_group(tx: Transaction) -> None:
         if table.name not in ("groups", "passages", "vector_blocks", "tokens", "audit", "workers"):
             first = next(iter(table.primary_key))  # the group, or an id from the group's range
             tx.run(delete(table).where(first == tx.group.id if first.name == "group_id" else tx.owns(first)))
+    following.start_over(tx, copies)
     tx.group.passage_count = tx.group.term_count = 0
     tx.group.people_revision += 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, and_, select, true
+from sqlalchemy import ColumnElement, FromClause, and_, select, true
 
 from reverie.moments import UNDATED
 from reverie.store.schema import messages
@@ -25,17 +25,21 @@ class MessageFilter:
     def admits(self, owner_id: ColumnElement[int]) -> ColumnElement[bool]:
         return select(messages.c.id).where(messages.c.id == owner_id, self.condition()).exists()
 
-    def condition(self) -> ColumnElement[bool]:
+    def by_columns(self) -> "MessageFilter":
+        """The same filter, in terms of the channel, author and time that are kept beside a vector."""
+        return self
+
+    def condition(self, rows: FromClause = messages) -> ColumnElement[bool]:
         tests: list[ColumnElement[bool]] = [true()]
         if self.hidden_channels:
-            tests.append(messages.c.channel_id.not_in(self.hidden_channels))
+            tests.append(rows.c.channel_id.not_in(self.hidden_channels))
         if self.channels is not None:
-            tests.append(messages.c.channel_id.in_(self.channels))
+            tests.append(rows.c.channel_id.in_(self.channels))
         if self.authors is not None:
-            tests.append(messages.c.author_id.in_(self.authors))
-        if period := self._period():
-            within = messages.c.at.between(*period)
-            tests.append(within | (messages.c.at == UNDATED) if self.keep_undated else within)
+            tests.append(rows.c.author_id.in_(self.authors))
+        if period := self.period():
+            within = rows.c.at.between(*period)
+            tests.append(within | (rows.c.at == UNDATED) if self.keep_undated else within)
         return and_(*tests)
 
     def mask(
@@ -48,11 +52,11 @@ class MessageFilter:
             keep &= np.isin(channel, list(self.channels))
         if self.authors is not None:
             keep &= np.isin(author, list(self.authors))
-        if period := self._period():
+        if period := self.period():
             keep &= ((period[0] <= at) & (at <= period[1])) | ((at == UNDATED) & self.keep_undated)
         return keep
 
-    def _period(self) -> tuple[int, int] | None:
+    def period(self) -> tuple[int, int] | None:
         if self.since is None and self.until is None:
             return None
         return (

@@ -1,14 +1,21 @@
 """Messages: the truth that everything else is derived from."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 
 from reverie import moments
+from reverie.errors import ServiceError
 from reverie.records import StoredMessage
+from reverie.store.changes import Consumer
+from reverie.store.movable_text import as_stored, at_hand
+from reverie.store.scale import following
 from reverie.store.schema import channels, forgotten, messages, people, revisions
 from reverie.store.transaction import AnyRow, Transaction, chunks
+
+LONG_TEXT_BYTES = 100_000  # a longer text goes to the bucket, if there is one
 
 _AUTHOR = people.c.id == messages.c.author_id
 _SHOWN = (
@@ -46,6 +53,17 @@ def by_id(tx: Transaction, ids: Iterable[int]) -> dict[int, StoredMessage]:
     query = _visible(tx, _SHOWN_BY_ID)
     own = (message_id for message_id in ids if message_id in tx.group.ids)
     return {row[0]: _shown(row) for some in chunks(own) for row in tx.rows(query, ids=some)}
+
+
+def by_id_or_openings(tx: Transaction, ids: Collection[int]) -> tuple[dict[int, StoredMessage], str | None]:
+    """While the bucket is down, a long message is cut to its opening, and the notice says so."""
+    try:
+        return by_id(tx, ids), None
+    except ServiceError as error:
+        columns = (as_stored(each) if each is messages.c.text else each for each in _SHOWN.selected_columns)
+        rows = tx.rows(_visible(tx, _SHOWN_BY_ID.with_only_columns(*columns)), ids=list(ids))
+        found = {shown.id: replace(shown, text=at_hand(shown.text)) for shown in map(_shown, rows)}
+        return found, f"Long messages are cut short. {error}"
 
 
 def in_episodes(tx: Transaction, episode_ids: Collection[int]) -> list[StoredMessage]:
@@ -101,6 +119,8 @@ def known(tx: Transaction, channel_id: int, source_ids: Iterable[str]) -> dict[s
 
 def add(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
     tx.run_each(insert(messages), rows)
+    long = [row["id"] for row in rows if len(row["text"].encode()) > LONG_TEXT_BYTES]
+    following.announce(tx, [Consumer.BUCKET], long)
 
 
 def amend(tx: Transaction, changes: Mapping[int, Mapping[str, Any]]) -> None:
@@ -114,6 +134,7 @@ _AMEND = update(messages).where(messages.c.id == bindparam("message"))
 
 def keep_revision(tx: Transaction, old: Known) -> None:
     tx.run(insert(revisions).values(id=tx.group.new_id(), message_id=old.id, text=old.text))
+    following.announce(tx, [Consumer.BUCKET], [old.id])
 
 
 def earlier_texts(tx: Transaction, message_id: int) -> list[str]:
@@ -138,6 +159,7 @@ def threads_among(tx: Transaction, channel_id: int, keys: Iterable[str]) -> set[
 
 def remove_revisions(tx: Transaction, ids: Collection[int]) -> None:
     tx.run(delete(revisions).where(revisions.c.message_id.in_(ids)))
+    following.announce(tx, [Consumer.BUCKET])
 
 
 def remove(tx: Transaction, ids: Collection[int]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection, column, func, inspect, select, table
 
 from reverie.errors import StoreError
-from reverie.settings import default_database
+from reverie.settings import Settings, default_database
 from reverie.store.database import Database
 
 FORMAT = "0001"
@@ -17,8 +17,8 @@ _MIGRATION_LOCK = 0x5245_5645  # any number that other applications do not use
 _ALEMBIC_IN_USE = threading.Lock()  # it keeps its state in module globals
 
 
-def open_store(location: str | os.PathLike[str] | None) -> Database:
-    database = Database(default_database() if location is None else location)
+def open_store(location: str | os.PathLike[str] | None, settings: Settings | None = None) -> Database:
+    database = Database(default_database() if location is None else location, settings)
     try:
         migrate(database)
     except BaseException:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Table, bindparam, delete, func, insert, select
 
-from reverie.store import keywords, vectors
+from reverie.store import keywords, movable_text, vectors
 from reverie.store.schema import PASSAGE_BITS, messages, passages, vocabulary
 from reverie.store.transaction import AnyRow, Transaction, chunks
 
@@ -125,9 +126,17 @@ def without_vectors(tx: Transaction, episode_ids: Collection[int]) -> list[vecto
             messages.c.channel_id,
             func.coalesce(messages.c.author_id, 0),
             messages.c.at,
-            func.substr(messages.c.text, passages.c.start + 1, passages.c.stop - passages.c.start),
+            movable_text.part_of(messages.c.text, passages.c.start, passages.c.stop),
+            passages.c.start,
+            passages.c.stop,
         )
         .join_from(messages, passages, of_message(messages.c.id))
         .where(messages.c.episode_id.in_(episode_ids), passages.c.vector.is_(None))
     )
-    return [vectors.Unembedded(*row) for row in tx.rows(query)]
+    whole = cache(lambda id_: tx.value(select(messages.c.text).where(messages.c.id == id_)))
+    return [
+        vectors.Unembedded._make(
+            [*about, whole(about[0] >> PASSAGE_BITS)[start:stop] if text is None else text]
+        )
+        for *about, text, start, stop in tx.rows(query)
+    ]

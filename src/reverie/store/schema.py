@@ -21,6 +21,8 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+from reverie.store.movable_text import MovableText
+
 metadata = MetaData(naming_convention={"uq": "%(table_name)s_key"})
 
 # A passage's id is its message's or node's id, shifted, plus its number. Hits then need no join.
@@ -105,14 +107,16 @@ messages = Table(
     Column("anchor", BigInteger),  # an episode id taken over from a forgotten message
     Column("url", Text),
     Column("claims", JSON(none_as_null=True)),  # relations that the source or the author stated outright
-    _required("text", Text),
+    _required("text", MovableText),
     UniqueConstraint("source_id", "channel_id"),
     Index("messages_in_order", "channel_id", "thread", "at", "id"),
     Index("messages_by_episode", "episode_id", "position"),
 )
 
 # What edited messages said before.
-revisions = Table("revisions", metadata, _id(), _required("message_id", BigInteger), _required("text", Text))
+revisions = Table(
+    "revisions", metadata, _id(), _required("message_id", BigInteger), _required("text", MovableText)
+)
 Index("revisions_by_message", revisions.c.message_id)
 
 # Keyed hashes of what must not be imported again.

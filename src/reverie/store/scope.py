@@ -9,11 +9,14 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from reverie.errors import InputError
 from reverie.store import directory
+from reverie.store.changes import Consumer
 from reverie.store.database import Database
+from reverie.store.scale import following
 from reverie.store.schema import groups
 from reverie.store.transaction import AnyRow, Group, Transaction
 
 _NUMBERING_LOCK = 0x5245_5646
+_GRAPH_TABLES = {"assertions", "channels", "corrections", "definitions", "mentions", "nodes"}
 _NAMED = select(groups).where(groups.c.name == bindparam("name"))
 _NAMED_AND_LOCKED = _NAMED.with_for_update()
 _SAVE = update(groups).where(groups.c.id == bindparam("group_id"))
@@ -42,7 +45,18 @@ class Scope:
             self.database.transaction(write=True, wait=wait) as connection,
             locked_group(connection, self.group) as group,
         ):
-            yield self._bind(connection, group)
+            tx = self._bind(connection, group)
+            yield tx
+            if tx.written & _GRAPH_TABLES:
+                following.announce(tx, [Consumer.NEO4J])
+
+    @contextmanager
+    def rehearsing(self) -> Iterator[Transaction]:
+        """Like `writing`, but all is undone at the end."""
+        with self.database.transaction(write=True) as connection:
+            with locked_group(connection, self.group) as group:
+                yield self._bind(connection, group)
+            connection.rollback()
 
     def whole_group(self) -> "Scope":
         """For upkeep, which derives from every message whoever asks for it."""

@@ -1,12 +1,12 @@
 """One transaction, bound to one group and one reader. Every query takes it as its first argument."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, true
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, UpdateBase, true
 from sqlalchemy.dialects import sqlite
 
 from reverie.language import recalled
@@ -62,6 +62,7 @@ class Transaction:
     group: Group
     hidden_channels: frozenset[int] = frozenset()
     reader: str | None = None
+    written: set[str] = field(default_factory=set)  # the names of tables
 
     @cached_property
     def is_sqlite(self) -> bool:
@@ -82,11 +83,19 @@ class Transaction:
 
     def run(self, statement: Executable) -> int:
         """Returns the number of rows changed."""
-        return self.connection.execute(statement).rowcount
+        changed = self.connection.execute(statement).rowcount
+        if changed:
+            self._note(statement)
+        return changed
 
     def run_each(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
             self.connection.execute(statement, rows)
+            self._note(statement)
+
+    def _note(self, statement: Executable) -> None:
+        if isinstance(statement, UpdateBase):
+            self.written.add(statement.table.description)
 
     def insert(self, table: Table) -> Any:
         """An insert that offers `on_conflict_do_update`, which both databases spell alike."""

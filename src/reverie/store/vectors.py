@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, bindparam, delete, select, update
 
 from reverie.store.filters import MessageFilter
+from reverie.store.scale import following
 from reverie.store.schema import PASSAGE_BITS, passages, vector_blocks
 from reverie.store.transaction import Transaction
 
@@ -56,11 +57,21 @@ def clear(tx: Transaction) -> None:
     tx.run(delete(vector_blocks).where(_in_group(tx)))
     tx.group.encoder = tx.group.dimensions = None
     tx.group.vector_count = 0
+    following.announce(tx, following.OF_VECTORS)
     tx.group.vector_revision += 1
+
+
+def about(tx: Transaction, passage_ids: Collection[int]) -> NDArray[np.int64]:
+    """A row of passage, channel, author and time for each of these that has a vector."""
+    blocks = {id_ >> (PASSAGE_BITS + _BLOCK_BITS) for id_ in passage_ids}
+    stored = tx.values(select(vector_blocks.c.records).where(vector_blocks.c.id.in_(blocks)))
+    rows: NDArray[np.int64] = np.frombuffer(b"".join(stored), _record_type(tx.group.dimensions or 0))["about"]
+    return rows[np.isin(rows[:, 0], list(passage_ids))]
 
 
 def _rewrite_blocks(tx: Transaction, replaced: NDArray[np.int64], new: NDArray[Any]) -> None:
     tx.group.vector_revision += 1
+    following.announce(tx, following.OF_VECTORS, replaced.tolist())
     new_blocks = new["about"][:, 0] >> (PASSAGE_BITS + _BLOCK_BITS)
     for block in np.unique(replaced >> (PASSAGE_BITS + _BLOCK_BITS)).tolist():
         old = np.frombuffer(tx.value(_RECORDS, block=block) or b"", new.dtype)

@@ -35,11 +35,14 @@ class NodeFilter(MessageFilter):
             query = query.join(experience, experience.c.id == nodes.c.id).where(open_to_reader)
         return query.exists()
 
+    def by_columns(self) -> MessageFilter:
+        codes = frozenset(map(type_code, self.types)) or None
+        return MessageFilter(authors=codes, hidden_channels=self.hidden_channels)
+
     def mask(
         self, channel: NDArray[np.int64], author: NDArray[np.int64], at: NDArray[np.int64]
     ) -> NDArray[np.bool_]:
-        keep = super().mask(channel, author, at)
-        return keep & np.isin(author, list(map(type_code, self.types))) if self.types else keep
+        return self.by_columns().mask(channel, author, at)
 
 
 _OF_NODES = (
