@@ -148,3 +148,41 @@ def test_a_private_handover_changes_nothing_for_outsiders(db, jsonl):
 def test_what_the_graph_does_not_hold_is_answered_with_a_quote(memory, question, said):
     fill(memory).remember(said, author="Sam Lee")
     assert memory.recall(question).answer == said
+
+
+def owning(name, at, **fields):
+    said = f"{name} owns the kiln."
+    stated = {"subject": name, "predicate": "owns", "object": "the kiln", "quote": said}
+    return {"author": "Sam", "at": at, "text": said, "assertions": [stated], **fields}
+
+
+def test_a_sentence_outlives_the_fact_that_stood_beside_it(memory, jsonl):
+    key = "The spare key hangs behind the glaze shelf."
+    both = owning("Ines", "2026-01-01", text=f"Ines owns the kiln. {key}")
+    memory.import_path(jsonl(both, owning("Kofi", "2026-02-01")))
+    assert memory.recall("Where is the spare key?").answer == key
+
+
+def test_an_answer_stays_within_its_filter(memory, jsonl):
+    memory.import_path(jsonl(owning("Ines", "2026-01-01", channel="eng"), owning("Kofi", "2026-02-01")))
+    assert memory.recall("Who owns the kiln?", until="2026-01-15").answer == "Ines owns the kiln."
+    assert memory.recall("Who owns the kiln?", channel="eng").answer is None
+    assert memory.recall("Who owns the kiln?", author="Sam").answer.startswith("Kofi")
+
+
+def test_a_handover_is_found_in_a_long_backlog_however_it_ranks(memory, jsonl):
+    memory.state("Ines", "owns", "the kiln", at="2026-01-01")
+    chatter = [
+        {"thread": str(number), "at": "2026-01-02", "text": "kiln, kiln" if number < 60 else "lunch"}
+        for number in range(260)
+    ]
+    wordy = "Kofi owns the kiln. " + "We also swept floors, washed aprons and sorted shelves. " * 3
+    memory.import_path(jsonl(*chatter, owning("Kofi", "2026-02-01", text=wordy)), embed=False)
+    answer = memory.recall("Who owns the kiln?")
+    assert answer.answer.startswith("Kofi")
+    assert "reverie sleep" in answer.score_details["notice"]
+
+
+def test_an_answer_written_back_for_an_earlier_present_can_be_opened(memory):
+    answer = fill(memory).recall("Who owns the service that the web shop depends on?", as_of="2026-02-15")
+    assert memory.episode(answer.created_episode_id).summary == answer.answer

@@ -1,11 +1,14 @@
 """Recall: from messages where they answer, from the graph where they do not or are out of date."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reverie import moments
 from reverie.errors import ModelError
+from reverie.graph.names import KIND_WORDS
 from reverie.graph.view import GraphView
+from reverie.language.terms import STOP_TERMS, terms
 from reverie.models.chat import ChatModel
 from reverie.recall.asking import Asked, Tense, read_question
 from reverie.recall.graph_answers import GraphAnswer, from_graph, what_followed
@@ -14,10 +17,12 @@ from reverie.recall.superseded import Superseded
 from reverie.recall.support import supported_quotes
 from reverie.recall.writing import Writer
 from reverie.recall.written_back import write_back
-from reverie.records import Answer, AnswerOrigin, Citation, Hit
+from reverie.records import Answer, AnswerOrigin, Citation, Hit, StoredMessage
 from reverie.sleep.cycle import Sleeper
-from reverie.store import changes, episodes, messages, retrievals
+from reverie.store import changes, episodes, keywords, messages, retrievals
 from reverie.store.changes import Consumer
+from reverie.store.filters import MessageFilter
+from reverie.store.schema import PASSAGE_BITS
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
 
@@ -47,13 +52,15 @@ class Recaller:
             question = clean_question(tx, question)
             said_by = None if as_of is None else moments.end_of(as_of, tx.group.zone)
             asked = read_question(question, said_by or moments.now(), tx.group.zone)
-        self.catch_up_on(None if asked and asked.asking.via else asked.subject if asked else question)
+        self.catch_up_on(asked.subject if asked else question)
+        if asked and asked.asking.via:
+            self.catch_up_on(None)  # the second hop has no name yet
         with self._scope.reading() as tx:
             local = self._answer(tx, question, asked, said_by, filters)
         if self._writer and local.hits:
             return self._written(self._writer, question, local, said_by, learn=learn)
         if local.to_keep and learn:
-            return replace(local.answer, created_episode_id=write_back(self._scope, local.to_keep))
+            return replace(local.answer, created_episode_id=write_back(self._scope, local.to_keep, said_by))
         return local.answer
 
     def catch_up_on(self, topic: str | None) -> None:
@@ -62,7 +69,7 @@ class Recaller:
             waiting = {change.item_id for change in changes.waiting(tx, Consumer.SLEEP, _NEWEST_WAITING)}
             if topic and len(waiting) == _NEWEST_WAITING:
                 hits = self._searcher.find(tx, topic, _HITS_TO_SLEEP_ON, Filters()).hits
-                waiting = {hit.episode_id for hit in hits}
+                waiting = {message.episode_id for message in (*hits, *_last_naming(tx, topic))}
         if waiting:
             self._sleeper.catch_up(waiting)
 
@@ -72,6 +79,8 @@ class Recaller:
         present = said_by or moments.now()
         moment = asked.asking.window[1] if asked and asked.asking.window else present
         view = GraphView(tx, max(present, moment))
+        if filters.until is not None:
+            moment = min(moment, moments.end_of(filters.until, tx.group.zone))
         found = self._searcher.find(tx, question, _HITS, filters, said_by)
         details = {
             "memory_kind": "conversation",
@@ -84,12 +93,15 @@ class Recaller:
 
         superseded = Superseded(view, found.hits, moment)
         is_history = asked and asked.asking.tense is Tense.PAST and not asked.asking.window
-        unfit = superseded.rejected | (set() if is_history else superseded.ended.keys())
         quotes = supported_quotes(found._replace(hits=superseded.hits), asked)
-        outdated = quotes and quotes[0].message_id in unfit and superseded.ended.get(quotes[0].message_id)
-        if outdated and (graph := what_followed(view, outdated, present)):
-            return _by_graph(tx, graph, found, details)
-        quotes = [quote for quote in quotes if quote.message_id not in unfit]
+        if not is_history:
+            outdated = quotes and superseded.ended_in(quotes[0])
+            graph = what_followed(view, outdated, moment, present) if outdated else None
+            if graph and (filters == Filters() or _cites_only_hits(graph, found)):
+                return _by_graph(tx, graph, found, details)
+            quotes = [quote for quote in quotes if not superseded.ended_in(quote)]
+        quotes = [quote for quote in quotes if not superseded.is_rejected(quote)]
+        unfit = superseded.rejected if is_history else superseded.rejected | superseded.ended
         answer = _finished(tx, quotes[0].quote if quotes else None, quotes, details)
         return _Local(answer, hits=[hit for hit in superseded.hits if hit.id not in unfit])
 
@@ -101,13 +113,29 @@ class Recaller:
         try:
             text, citations = writer.write(question, local.hits, said_by or moments.now(), learn=learn)
         except ModelError as error:
-            notice = f"{details.get('notice', '')} Answered without the chat model. {error}".lstrip()
-            return replace(local.answer, score_details={**details, "notice": notice})
+            notice = f"Answered without the chat model. {error}"
+            return replace(local.answer, score_details=_with_notice(details, notice))
         with self._scope.reading() as tx:
             return _finished(tx, text, citations, {**details, "chat_model": writer.name})
 
 
+def _last_naming(tx: Transaction, topic: str) -> Iterable[StoredMessage]:
+    """The messages last stored that name it, since one that overturns a fact need not rank well."""
+    if not (named := set(terms(topic)) - STOP_TERMS - KIND_WORDS):
+        return ()
+    holding = keywords.postings(tx, sorted(named), _NEWEST_WAITING, MessageFilter())
+    return messages.by_id(tx, (holding >> PASSAGE_BITS).tolist()).values()
+
+
+def _cites_only_hits(graph: GraphAnswer, found: Found) -> bool:
+    return {citation.message_id for citation in graph.citations} <= {hit.id for hit in found.hits}
+
+
 def _by_graph(tx: Transaction, graph: GraphAnswer, found: Found, details: dict[str, Any]) -> _Local:
+    if changes.waiting(tx, Consumer.SLEEP, 1):
+        details = _with_notice(
+            details, "Some episodes wait for `reverie sleep`, which may change this answer."
+        )
     answer = _finished(tx, graph.text, graph.citations, details)
     if _is_plainly_said(graph, found):
         return _Local(answer)
@@ -116,6 +144,10 @@ def _by_graph(tx: Transaction, graph: GraphAnswer, found: Found, details: dict[s
         return _Local(answer)
     answer.score_details.update(memory_kind="graph")
     return _Local(replace(answer, answer_origin=AnswerOrigin.SEMANTIC_FALLBACK), graph)
+
+
+def _with_notice(details: dict[str, Any], notice: str) -> dict[str, Any]:
+    return {**details, "notice": f"{details.get('notice') or ''} {notice}".lstrip()}
 
 
 def _is_plainly_said(graph: GraphAnswer, found: Found) -> bool:

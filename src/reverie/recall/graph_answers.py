@@ -57,11 +57,13 @@ def from_graph(view: GraphView, asked: Asked, found: Found, present: int) -> Gra
     return None
 
 
-def what_followed(view: GraphView, outdated: Period, present: int) -> GraphAnswer | None:
+def what_followed(view: GraphView, outdated: Period, moment: int, present: int) -> GraphAnswer | None:
+    """What held in its place at the `moment` that is asked about."""
     if not (act := _ACT_FOR.get(outdated.predicate)):
         return None
     thing = outdated.object if outdated.predicate in ("owns", "blocks", "decided") else outdated.subject
-    return about_entities(view, Asking(act, None, Tense.PRESENT, None), [thing.key], present)
+    asking = Asking(act, None, Tense.PRESENT, None if moment == present else (moment, moment))
+    return about_entities(view, asking, [thing.key], present)
 
 
 def about_entities(view: GraphView, asking: Asking, entities: list[str], present: int) -> GraphAnswer | None:

@@ -14,9 +14,9 @@ from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
 
 
-def write_back(scope: Scope, answer: GraphAnswer) -> int | None:
+def write_back(scope: Scope, answer: GraphAnswer, as_of: int | None) -> int | None:
     """None if the store is busy or read-only: this is never worth an error or a wait."""
-    question = {**asdict(answer.asking), "entities": answer.entities}
+    question = {**asdict(answer.asking), "entities": answer.entities, "as_of": as_of}
     with suppress(StoreError), scope.writing(wait=False) as tx:
         return retrievals.add(tx, answer.digest, answer.entities[0], question)
     return None
@@ -27,10 +27,12 @@ def retrieval_episode(tx: Transaction, retrieval_id: int) -> Episode | None:
     if not (kept := retrievals.by_id(tx, retrieval_id)):
         return None
     entities, window = kept.question.pop("entities"), kept.question["window"]
+    present = kept.question.pop("as_of", None) or moments.now()
     asking = Asking(
         **{**kept.question, "tense": Tense(kept.question["tense"]), "window": window and tuple(window)}
     )
-    answer = about_entities(GraphView(tx), asking, entities, moments.now())
+    view = GraphView(tx, max(present, window[1]) if window else present)
+    answer = about_entities(view, asking, entities, present)
     if not answer or answer.digest != kept.digest:
         return None
     cited = list(messages.by_id(tx, (citation.message_id for citation in answer.citations)).values())
