@@ -101,3 +101,19 @@ def test_a_brief_gathers_what_is_current_about_a_topic(handed_back):
     assert [fact.object for fact in brief.open_tasks + brief.deadlines] == ["Kofi", "2026-05-01"]
     assert [fact.subject for fact in brief.blockers] == ["the spare part"]
     assert [fact.reason for fact in brief.decisions] == ["power is cheaper"]
+
+
+def test_announcing_the_end_of_a_planned_handover_does_not_call_it_off(memory, jsonl):
+    def announced(said_at, **effect):
+        stated = {"subject": "Kofi", "predicate": "owns", "object": "the kiln", **effect}
+        return {"at": said_at, "text": "As planned.", "assertions": [stated]}
+
+    plans = announced("2026-01-01", at="2026-03-01"), announced("2026-01-02", at="2026-06-01", ends=True)
+    memory.import_path(jsonl(*plans), embed=False)
+    memory.sleep()
+    assert [(fact.valid_at.month, fact.invalid_at.month) for fact in memory.facts(history=True)] == [(3, 6)]
+
+
+def test_a_relation_that_was_only_recalled_is_no_fact(memory):
+    memory.state("Kofi", "owns", "the kiln", origin="recalled")
+    assert memory.facts() == []

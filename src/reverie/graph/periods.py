@@ -139,7 +139,7 @@ class _Timeline:
 
 
 def _mirrored_alike(claims: list[Claim], ontology: Ontology) -> Iterator[Claim]:
-    """Talk does not keep owning apart from being assigned, so the first wording for a thing stands for all."""
+    """Talk does not keep owning apart from being assigned, so a thing's first wording stands for all."""
     first_wording: dict[tuple[str, str], str] = {}
     for claim in claims:
         rule = ontology.predicates.get(claim.predicate)
@@ -167,7 +167,7 @@ def _without_cancelled(claims: list[Claim], ontology: Ontology, unconfirmed: Con
             if claim.id in unconfirmed and plan.id not in unconfirmed:
                 continue
             withdraws = claim.ends and (claim.subject, claim.object) == (plan.subject, plan.object)
-            if announces or withdraws:
+            if announces or (withdraws and claim.at <= plan.at):
                 cancelled.add(plan.id)
         if announces:
             announced[rule.name, thing.key] = claim

@@ -6,6 +6,7 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from reverie.assertions import ALIAS, Assertion, Mention, Span
+from reverie.incoming import Origin
 from reverie.ontology import Ontology
 from reverie.sleep.extract import extract
 from reverie.sleep.llm.recorded import with_recorded
@@ -77,6 +78,8 @@ def _findings(material: Material, episode_id: int, local: list[Assertion]) -> Fi
 
 def _stated(transcript: Transcript) -> Iterator[Assertion]:
     for utterance in transcript.utterances:
+        if utterance.origin == Origin.RECALLED:
+            continue  # memory never feeds on itself
         for claim in transcript.claims.get(utterance.id, ()):
             yield Assertion(
                 claim["predicate"],
