@@ -26,18 +26,18 @@ def polished(document: _Json) -> _Json:
             schema["required"] = list(schema["properties"])  # a response leaves no field out
     for operations in result["paths"].values():
         for operation in operations.values():
-            operation["responses"]["4XX"]["content"] = {"application/json": _named("Problem")}
+            operation["responses"]["4XX"]["content"] = {"application/json": {"schema": _named("Problem")}}
             content = operation["responses"].get("200", {}).get("content", {})
             if stream := content.get("text/event-stream"):  # named, for clients that are typed from this
-                events = stream["itemSchema"]["properties"]["data"]["contentSchema"]["anyOf"]
-                result["components"]["schemas"]["ChatEvent"] = {"anyOf": events}
-                content["text/event-stream"] = _named("ChatEvent")
+                data = stream["itemSchema"]["properties"]["data"]
+                result["components"]["schemas"]["ChatEvent"] = {"anyOf": data["contentSchema"]["anyOf"]}
+                data["contentSchema"] = _named("ChatEvent")
     result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return {**result, "security": [{"token": []}, {}]}
 
 
 def _named(schema: str) -> _Json:
-    return {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    return {"$ref": f"#/components/schemas/{schema}"}
 
 
 def page(document: _Json) -> str:
@@ -67,7 +67,8 @@ def _operation(heading: str, operation: _Json) -> Iterator[str]:
     success = next(iter(operation["responses"].values()))
     for label, message in (("Takes", operation.get("requestBody", {})), ("Returns", success)):
         for media_type, content in message.get("content", {}).items():
-            yield f"<p>{label} {_type(content.get('schema', {}))} ({media_type}).</p>"
+            schema = _named("ChatEvent") if "itemSchema" in content else content.get("schema", {})
+            yield f"<p>{label} {_type(schema)} ({media_type}).</p>"
 
 
 def _fields(schemas: _Json, required: list[str]) -> Iterator[str]:
