@@ -119,3 +119,13 @@ def test_what_was_typed_can_be_forgotten(on_disk, server, say, sqlite_db, disk_b
 
     assert b"zanzibar" not in disk_bytes(sqlite_db)
     assert on_disk.chat.all() == []
+
+
+def test_a_dry_run_counts_what_was_typed_and_stores_nothing(db, say):
+    with Memory(db) as memory:
+        say(memory, memory.chat.start(author="Ana").id, "I am moving to Zanzibar.")
+
+        assert memory.forget(author="Ana", dry_run=True).messages == 1
+
+        assert (memory.search("Zanzibar"), memory.channels(), memory.audit()) == ([], [], [])
+        assert memory.forget(author="Ana").messages == 1

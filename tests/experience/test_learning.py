@@ -117,3 +117,19 @@ def test_weak_learned_edges_are_pruned_in_time_and_stated_ones_never(agent, pair
     assert agent.consolidate().pruned_edges == 0
     assert agent.consolidate(now=after(days=4)).pruned_edges == 1
     assert {edge.target_id for edge in agent.explore(pair[0]).edges} == {strong, stated}
+
+
+def test_a_dormant_node_goes_on_fading_however_often_sleep_runs(agent):
+    node = agent.add("Celadon recipe", at="2026-01-01", embed=False)
+    newly_dormant = [agent.consolidate(now=day).dormant for day in ("2026-01-06", "2026-01-31")]
+    assert (newly_dormant, agent.get(node.id).vitality) == ([1, 0], round(0.95**30, 3))
+
+
+@pytest.mark.parametrize("own_outcome", [False, True])
+def test_a_late_success_of_one_decision_does_not_make_a_failed_run_a_success(agent, own_outcome):
+    session = agent.start_session().id
+    first, second = (agent.record_decision(session, title, "Quicker").id for title in ("Fire", "Vent"))
+    agent.record_outcome(session if own_outcome else first, "Cracked", success=False)
+    agent.record_outcome(second, "No fumes", success=True)
+    agent.end_session(session)
+    assert [run.success for run in agent.tool_runs()] == [False]

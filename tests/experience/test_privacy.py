@@ -28,7 +28,7 @@ def test_every_field_is_redacted_before_it_reaches_the_disk(sqlite_db):
     assert [word for word in (b"odile", b"plumtree", b"73914620") if word in stored] == []
 
 
-@pytest.mark.parametrize("way", ["remove", "purge", "update", "channel", "group"])
+@pytest.mark.parametrize("way", ["remove", "purge", "update", "channel", "author", "group"])
 def test_what_is_removed_leaves_no_bytes(sqlite_db, way):
     with Memory(sqlite_db) as memory:
         agent = memory.agent
@@ -39,6 +39,7 @@ def test_what_is_removed_leaves_no_bytes(sqlite_db, way):
             "purge": lambda: memory.sleep(purge_dormant=True),
             "update": lambda: (agent.update(node.id, title="New", content="", tags=[]), memory.sleep()),
             "channel": lambda: memory.forget(channel="lab"),
+            "author": lambda: memory.forget(author="Agent"),
             "group": lambda: memory.forget(group=True),
         }[way]()
         assert b"quixglaz" not in on_disk(sqlite_db)
@@ -103,3 +104,16 @@ def test_private_experience_stays_private_when_its_channel_loses_its_last_messag
     assert memory.agent.get(secret.id).title == secret.title
     with Memory(db, reader="Bram") as outsider:
         assert outsider.agent.sessions() == []
+
+
+def test_forgetting_an_author_takes_their_experience_and_nobody_elses(memory, agent):
+    memory.remember("The kiln is hot", author="Ines")
+    hers, his = agent.named("Ines"), agent.named("Bram").add("Glaze notes", channel="lab", embed=False)
+    hers.add("Glaze prices", channel="lab", embed=False)
+    hers.log_action(hers.start_session().id, "fire_kiln")
+
+    assert memory.forget(author="ines", channel="lab").experience == 1
+    report = memory.forget(author="ines")
+
+    assert (report.messages, report.experience) == (1, 2)
+    assert (agent.stats().nodes, agent.get(his.id).author) == (1, "Bram")

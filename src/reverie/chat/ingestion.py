@@ -1,6 +1,6 @@
 """Copies chats into memory, in a private channel of which only their reader is a member."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from reverie import moments
 from reverie.awake import notes
@@ -10,7 +10,6 @@ from reverie.sleep.forgetting import Target
 from reverie.store import chats, directory
 from reverie.store.chats import Entry, Role, State, StoredChat
 from reverie.store.directory import StoredChannel
-from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, within_group
 
 CHANNEL = "private-chat"
@@ -44,19 +43,11 @@ def ingest(tx: Transaction, chat: StoredChat, entries: Sequence[Entry]) -> list[
     return episode_ids
 
 
-def ingest_early(scope: Scope, target: Target) -> None:
+def ingest_early(tx: Transaction, target: Target) -> None:
     """`forget` looks in memory, so what it is after must be there, though its turn has not come."""
-    with scope.reading() as tx:
-        due = target.episode is None and any(_matching(tx, scope.reader, target))
-    if due:
-        with scope.writing() as tx:
-            for chat, entries in list(_matching(tx, scope.reader, target)):
-                ingest(tx, chat, entries)
-
-
-def _matching(
-    tx: Transaction, reader: str | None, target: Target
-) -> Iterator[tuple[StoredChat, list[Entry]]]:
+    if target.episode is not None:
+        return
+    reader = tx.reader
     for chat in chats.everyones(tx) if reader is None else chats.of_reader(tx, tx.group.redact(reader)):
         entries = [
             entry for entry in chats.waiting(tx, chat.id) if target.source_id in (None, source_id(entry))
@@ -71,7 +62,7 @@ def _matching(
         is_author = target.author is None or tx.group.redact(target.author).strip(" @").casefold() in known_as
         place = StoredChannel(0, channel.source, channel.key, channel.name, channel.private)
         if is_author and (target.channel is None or place.answers_to(target.channel)):
-            yield chat, entries
+            ingest(tx, chat, entries)
 
 
 def _channel(chat: StoredChat, author: Person | None) -> Channel:

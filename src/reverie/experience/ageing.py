@@ -32,7 +32,7 @@ def age(scope: ExperienceScope, now: When | None, *, purge_dormant: bool) -> Age
                 tally.update(
                     promoted=aged["level"] > node.level,
                     demoted=aged["level"] < node.level,
-                    dormant=aged["dormant"],
+                    dormant=aged["dormant"] and not node.dormant,
                 )
         nodes.amend(tx, changed)
         pruned = edges.prune(tx, _WEAK_EDGE, present - _LIFETIMES[0])

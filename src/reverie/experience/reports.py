@@ -89,11 +89,20 @@ def tool_runs(tx: Partition, limit: int) -> list[ToolRun]:
     for step in nodes.steps(tx, [session.id for session in finished]):
         steps[step.session_id].append(step)
     private = {channel.id for channel in directory.all_channels(tx.home) if channel.private}
-    return [_run(tx, session, steps[session.id], private) for session in finished]
+    produced = {edge.target_id for edge in edges.out_of(tx, [each.id for each in finished], "produced")}
+    return [
+        ToolRun(
+            Node.of(session),
+            _calls(tx, steps[session.id]),
+            _verdict(tx, steps[session.id], produced),
+            session.channel_id in private,
+        )
+        for session in finished
+    ]
 
 
-def _run(tx: Partition, session: StoredNode, steps: list[StoredNode], private: Collection[int]) -> ToolRun:
-    calls = [
+def _calls(tx: Partition, steps: list[StoredNode]) -> list[ToolStep]:
+    return [
         ToolStep(
             step.id,
             step.properties["tool_name"],
@@ -104,8 +113,13 @@ def _run(tx: Partition, session: StoredNode, steps: list[StoredNode], private: C
         for step in steps
         if tx.ontology.is_a(step.type, "tool_call")
     ]
-    verdicts = [step.properties["success"] for step in steps if tx.ontology.is_a(step.type, "outcome")]
-    return ToolRun(Node.of(session), calls, verdicts[-1] if verdicts else None, session.channel_id in private)
+
+
+def _verdict(tx: Partition, steps: list[StoredNode], produced: Collection[int]) -> bool | None:
+    """The session's own latest outcome. Without one, every outcome within it must be a success."""
+    outcomes = [step for step in steps if tx.ontology.is_a(step.type, "outcome")]
+    deciding = [outcome for outcome in outcomes if outcome.id in produced][-1:] or outcomes
+    return all(outcome.properties["success"] for outcome in deciding) if deciding else None
 
 
 def stats(tx: Partition) -> ExperienceStats:

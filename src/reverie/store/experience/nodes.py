@@ -126,6 +126,10 @@ def all_ids(tx: Transaction) -> list[int]:
     return tx.values(select(experience.c.id).where(visible(tx)))
 
 
+def authors(tx: Transaction) -> list[str]:
+    return tx.values(select(experience.c.author).where(visible(tx)).distinct())
+
+
 def ids_where(tx: Transaction, column: str, among: Collection[Any]) -> list[int]:
     query = select(experience.c.id).where(visible(tx), experience.c[column].in_(_AMONG))
     return [id_ for some in chunks(among) for id_ in tx.values(query, among=some)]
@@ -152,7 +156,8 @@ def last_step(tx: Transaction, session_id: int) -> int | None:
 
 def ageing(tx: Transaction) -> list[Standing]:
     """The nodes that time can change. What was imported only starts to once it is used."""
-    in_play = ~experience.c.dormant & (~experience.c.imported | (experience.c.accesses > 0))
+    fading = ~experience.c.dormant | (experience.c.vitality > 0)
+    in_play = fading & (~experience.c.imported | (experience.c.accesses > 0))
     return [Standing(*row) for row in tx.rows(_STANDINGS.where(visible(tx), in_play))]
 
 
