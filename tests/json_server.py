@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,7 +18,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Response:
-    body: object  # sent as JSON, or as it is if bytes
+    body: object  # sent as JSON, or as it is if bytes, or piece by piece if an iterator of bytes
     status: int = 200
     headers: dict = field(default_factory=dict)
 
@@ -52,14 +53,17 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.path, headers, body)
         self.server.owner.requests.append(request)
         response = self.server.owner.respond(request)
-        payload = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
+        is_raw = isinstance(response.body, bytes | Iterator)
+        payload = response.body if is_raw else json.dumps(response.body).encode()
         with suppress(ConnectionError):  # the client may have stopped waiting
             self.send_response(response.status)
-            self.send_header("Content-Length", str(len(payload)))
+            if isinstance(payload, bytes):
+                self.send_header("Content-Length", str(len(payload)))
+                payload = [payload]
             for name, value in {"Content-Type": "application/json", **response.headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(payload)
+            self.wfile.writelines(payload)
 
     def log_message(self, *_):
         """Keeps the tests' output clean."""
