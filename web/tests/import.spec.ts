@@ -1,0 +1,34 @@
+import { button, expect, expectAccessible, test } from "./support/fixtures";
+
+const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+test("an empty memory previews an export, and imports it on request", async ({ page, memory }) => {
+  const lines = ["The kiln is fired on Mondays.", "Clay arrives on Fridays."].map((text) =>
+    JSON.stringify({ text, channel: "workshop", author: "Ines", at: "2026-01-05T10:00:00Z" }),
+  );
+  await memory.open("/");
+  await expect(page.getByText("Nothing to remember yet.")).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByLabel("Drop an export here").setInputFiles(file("workshop.jsonl", lines.join("\n")));
+  await button(page, "Import 2 messages").click();
+  await expect(page.getByText("Imported", { exact: true })).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Ask a question" }).click();
+  await expect(page.getByText("2 messages · 1 person")).toBeVisible();
+});
+
+test("a file that cannot be read is refused by name", async ({ page, memory }) => {
+  await memory.open("/import");
+  await page.getByLabel("Drop an export here").setInputFiles(file("broken.zip", "not an archive"));
+  await expect(page.getByRole("alert")).toContainText("broken.zip");
+});
+
+test("the demo opens in a group of its own, with questions to try", async ({ page, memory }) => {
+  await memory.open("/");
+  await button(page, "Try the demo").click();
+  await page.getByRole("navigation", { name: "Questions to try" }).getByRole("link").first().click();
+  await expect(page.getByRole("region", { name: "Evidence" })).toBeVisible();
+  await expect(button(page, "Group: demo")).toBeVisible();
+});

@@ -1,0 +1,45 @@
+"""A scripted chat model, which prints its address and serves until it is ended.
+
+It says "You said: " and the user's words. Where they hold "slowly", it waits halfway for a POST to /resume.
+"""
+
+import threading
+
+from chat_script import Script, task_of
+from json_server import Response
+from model_server import ModelServer, streamed
+
+ANSWERS = {"title": "A scripted title", "thread": "main"}
+
+resumed = threading.Semaphore(0)
+
+
+def reply(request):
+    last = request.body["messages"][-1]["content"]
+    if request.body.get("stream"):
+        whole = streamed("You said: ", last)
+        return Response(_pausing(whole.body), headers=whole.headers) if "slowly" in last else whole
+    task = task_of(request)
+    if task == "thread" and "By the way" in last:
+        return {task: "parallel"}
+    return {task: ANSWERS[task]} if task in ANSWERS else Script()(request)
+
+
+def _pausing(events):
+    role, first, rest = events.split(b"\n\n", 2)
+    yield b"\n\n".join([role, first, b""])
+    resumed.acquire()
+    yield rest
+
+
+class Model(ModelServer):
+    def respond(self, request):
+        if request.path != "/v1/resume":
+            return super().respond(request)
+        resumed.release()
+        return Response({})
+
+
+with Model(chat=reply) as server:
+    print(server.url, flush=True)
+    threading.Event().wait()
