@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from reverie.cli import main
+from reverie.mcp import jsonc
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_hooks_are_added_once_beside_others_and_run_as_written(connect, tmp_path
     assert "Dana" in subprocess.run(command, input=event, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("content", ['{\n// mine\n"servers": {}}', "[]", '{"servers": []}'])
+@pytest.mark.parametrize("content", ['{"servers": {}', "[]", '{"servers": []}'])
 def test_a_file_that_cannot_be_kept_whole_is_left_alone(connect, tmp_path, capsys, content):
     file = tmp_path / ".vscode/mcp.json"
     file.parent.mkdir()
@@ -76,3 +77,25 @@ def test_a_file_that_cannot_be_kept_whole_is_left_alone(connect, tmp_path, capsy
 def test_nothing_is_written_for_bad_options(connect, tmp_path, capsys, options, advice):
     assert (connect("cursor", *options), list(tmp_path.iterdir())) == (1, [])
     assert advice in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '// mine {\n{"inputs": ["https://a.example/*,]"] // mine, too\n}',
+        '{"servers": { // mine\n}}',
+        '{\r\n\t"servers": {\r\n\t\t"other": {"args": ["x",],}, /* mine */\r\n\t},\r\n}\r\n',
+        '{"servers": {"reverie": {"command": "old", // mine\n"env": {}}, "other": {}}}',
+    ],
+)
+def test_comments_and_trailing_commas_are_kept(connect, tmp_path, content):
+    file = tmp_path / ".vscode/mcp.json"
+    file.parent.mkdir()
+    file.write_bytes(content.encode())
+    assert connect("vscode", "--group", "acme") == 0
+    once = file.read_text()
+    assert (connect("vscode", "--group", "acme"), file.read_text()) == (0, once)
+    before, after = {"servers": {}, **jsonc.loads(content)}, jsonc.loads(once)
+    before["servers"].pop("reverie", None)
+    assert after["servers"].pop("reverie")["args"][-1] == "acme"
+    assert (after, once.count("mine")) == (before, content.count("mine"))

@@ -2,13 +2,14 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
+import anyio
 import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters
-from mcp_types import Implementation
+from mcp_types import Implementation, PromptListChangedNotification
 
 from reverie import InputError
 from reverie.mcp.server import build_server
@@ -99,6 +100,31 @@ def test_over_stdio_an_agent_recalls_and_gets_a_skill_as_soon_as_it_is_approved(
         assert call("list_skill_specs")["skills"][0]["name"] == call.list_prompts().prompts[0].name
         assert call("get_skill_spec", name=skill.name)["steps"] == skill.steps
         assert skill.steps[0] in call.get_prompt(skill.name).messages[0].content.text
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_a_client_is_told_when_a_skill_is_approved(sqlite_db, team, mode):
+    skill = propose_skill(team)
+
+    async def prompts_once_told():
+        told = anyio.Event()
+
+        async def hear(message):
+            if isinstance(message, PromptListChangedNotification):
+                told.set()
+
+        async with (
+            Client(over_stdio(sqlite_db, "--group", "acme"), mode=mode, message_handler=hear) as client,
+            nullcontext() if mode == "legacy" else client.listen(prompts_list_changed=True),
+        ):
+            assert client.server_capabilities.prompts.list_changed
+            assert (await client.list_prompts()).prompts == []
+            team.skills.review(skill.id, "approved")
+            with anyio.fail_after(60):
+                await told.wait()
+            return (await client.list_prompts()).prompts
+
+    assert [prompt.name for prompt in anyio.run(prompts_once_told)] == [skill.name]
 
 
 def test_over_http_each_call_names_its_group_and_a_reader_sees_their_channels(sqlite_db, team):

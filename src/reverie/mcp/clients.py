@@ -1,6 +1,5 @@
 """Adds Reverie to a client's settings, and keeps all else that is in them."""
 
-import json
 import os
 import shutil
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reverie.errors import InputError
-from reverie.mcp import SERVER_NAME
+from reverie.mcp import SERVER_NAME, jsonc
 
 
 class Client(StrEnum):
@@ -43,28 +42,31 @@ def connect(
     changed = {project / name: _with_server(project / name, key, entry)}
     if hooks:
         changed[project / _HOOK_SETTINGS] = _with_hooks(project / _HOOK_SETTINGS, shared)
-    for file, settings in changed.items():
-        _write(file, settings)
+    for file, text in changed.items():
+        _write(file, text)
     return list(changed)
 
 
-def _with_server(file: Path, key: str, entry: Mapping[str, Any]) -> dict[str, Any]:
-    settings = _read(file, {key: {SERVER_NAME: entry}})
-    _part(file, _part(file, settings, key, {}), SERVER_NAME, {}).update(entry)  # its `env` stays
-    return settings
+def _with_server(file: Path, key: str, entry: Mapping[str, Any]) -> str:
+    text, settings = _read(file)
+    _part(file, _part(file, settings, key, {}), SERVER_NAME, {})
+    for name, value in entry.items():  # one by one, so that its `env` stays
+        text = jsonc.with_value(text, (key, SERVER_NAME, name), value)
+    return text
 
 
-def _with_hooks(file: Path, options: Sequence[str]) -> dict[str, Any]:
+def _with_hooks(file: Path, options: Sequence[str]) -> str:
     arguments = [*_LAUNCH, "hook", *options]
     hook = {"type": "command", "command": sys.executable, "args": arguments, "timeout": _HOOK_SECONDS}
-    settings = _read(file, {"hooks": {event: [{"hooks": [hook]}] for event in _HOOK_EVENTS}})
+    text, settings = _read(file)
     for event in _HOOK_EVENTS:
         groups = _part(file, _part(file, settings, "hooks", {}), event, [])
         if earlier := [each for group in groups for each in _own_hooks(group)]:
             earlier[0].update(hook)
         else:
             groups.append({"hooks": [hook]})
-    return settings
+        text = jsonc.with_value(text, ("hooks", event), groups)
+    return text
 
 
 def _own_hooks(group: object) -> list[dict[str, Any]]:
@@ -79,27 +81,25 @@ def _starts_with(arguments: object, first: list[str]) -> bool:
     return isinstance(arguments, list) and arguments[: len(first)] == first
 
 
-def _read(file: Path, by_hand: Mapping[str, Any]) -> dict[str, Any]:
-    """A file with comments is refused, since writing it back would lose them."""
+def _read(file: Path) -> tuple[str, dict[str, Any]]:
     try:
-        settings = json.loads((file.read_bytes().strip() if file.exists() else None) or "{}")
-    except ValueError:
-        settings = None
+        text = file.read_text("utf-8-sig") if file.exists() else ""
+        text = text if text.strip() else "{}\n"
+        settings = jsonc.loads(text)
+    except ValueError as error:
+        raise InputError(f"{file} is not JSON in UTF-8 ({error}): correct it or save it as UTF-8.") from None
     if not isinstance(settings, dict):
-        raise InputError(
-            f"{file} is not a plain JSON object (it may have comments), so it was left as it is: "
-            f"add {json.dumps(by_hand)} to it by hand."
-        )
-    return settings
+        raise InputError(f"{file} does not hold a JSON object: correct or remove it.")
+    return text, settings
 
 
 def _part(file: Path, settings: dict[str, Any], key: str, empty: Any) -> Any:
-    if type(part := settings.setdefault(key, empty)) is not type(empty):
+    if type(part := settings.get(key, empty)) is not type(empty):
         raise InputError(f"{key!r} in {file} is not of the form that the client reads: correct or remove it.")
     return part
 
 
-def _write(file: Path, settings: Mapping[str, Any]) -> None:
+def _write(file: Path, text: str) -> None:
     """Whole or not at all, and through a link if it is one."""
     file = file.resolve()
     draft = file.with_name(f"{file.name}.{os.getpid()}")
@@ -107,7 +107,7 @@ def _write(file: Path, settings: Mapping[str, Any]) -> None:
     file.touch()
     try:
         shutil.copy(file, draft)  # for its permissions
-        draft.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", "utf-8")
+        draft.write_text(text, "utf-8")
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

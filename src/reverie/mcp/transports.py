@@ -5,20 +5,24 @@ from collections.abc import Callable
 from typing import Any
 
 import anyio
-from mcp.server import Server
+from mcp.server import NotificationOptions, Server
 from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 
 from reverie.errors import InputError
+from reverie.mcp.announcing import announce_prompt_changes
 
 _LOOPBACK = "127.0.0.1"
 
 
 def serve_stdio(server: Server[Any]) -> None:
+    announce_prompt_changes(server)
+    options = server.create_initialization_options(NotificationOptions(prompts_changed=True))
+
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            await server.run(incoming, outgoing, options)
 
     anyio.run(serve)
 
