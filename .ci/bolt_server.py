@@ -27,4 +27,5 @@ config = {
 with create_server("data", root_password="testtest", config=config) as server:
     for name in ("neo4j", "second"):
         server.create_database(name)
+    print("\nready", flush=True)
     threading.Event().wait()
