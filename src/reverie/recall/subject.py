@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from reverie.graph.names import KIND_WORDS
+from reverie.graph.names import KINDS_OF_ASSET
 from reverie.language.passages import Range
 from reverie.language.terms import STOP_WORDS, stem
 
@@ -17,7 +17,7 @@ def completed(text: str, span: Range, signals: Sequence[Range]) -> Range:
     start, end = span
     for word in _WORD.finditer(text, end):
         is_dangling = _is_filler(text[start:end].split()[-1])
-        if _is_break(word, signals) or not (is_dangling or stem(word[0].lower()) in KIND_WORDS):
+        if _is_break(word, signals) or not (is_dangling or stem(word[0].lower()) in KINDS_OF_ASSET):
             break
         end = word.end()
     return start, end
