@@ -215,3 +215,62 @@ def test_a_bad_note_is_refused_with_its_cause(memory, arguments, cause):
 
 def test_a_note_with_characters_that_databases_refuse_is_kept(memory):
     assert memory.remember("null\0 and half \ud83d an emoji").text == "null and half \ufffd an emoji"
+
+
+def readers_of(db, *names):
+    def can_read(name):
+        with Memory(db, reader=name) as memory:
+            return bool(memory.channels())
+
+    return list(filter(can_read, names))
+
+
+def test_an_older_export_does_not_bring_back_a_private_channels_former_members(db, memory, jsonl):
+    def export(members, *ids):
+        lines = (line(str(id_), "words", id_, private=True, members=members) for id_ in ids)
+        memory.import_path(jsonl(*lines), include_private=True, embed=False)
+        return readers_of(db, "Sam Lee", "Ada", "kofi@pottery.example")
+
+    assert export(["Sam Lee", "Ada"], 1) == ["Sam Lee", "Ada"]
+    assert export(["Sam Lee", "kofi@pottery.example"], 1, 5) == ["Sam Lee", "kofi@pottery.example"]
+    assert export(["Sam Lee", "Ada"], 1) == ["Sam Lee", "kofi@pottery.example"]
+    assert export(["Sam Lee", "Ada"], 2) == ["Sam Lee"]
+
+
+def test_an_older_export_does_not_undo_a_change_of_name(memory, tmp_path):
+    for name, day in (("Ada Reyes", "02"), ("Ada Quinn", "01")):
+        slack = SlackExport()
+        slack.post("eng", slack.user(name, id="U0ADA"), "words", at=f"2026-03-{day}T09:00:00+00:00")
+        memory.import_path(slack.write_zip(tmp_path / f"{day}.zip"), embed=False)
+    assert [hit.author for hit in memory.search("words", author="Ada Quinn")] == ["Ada Reyes"] * 2
+
+
+def test_equal_times_keep_the_files_order_across_channels(memory, jsonl):
+    said = [("eng", "Ines"), ("ops", "Kofi"), ("eng", "Noor")]
+    lines = ({"channel": channel, "text": f"{name} owns the kiln."} for channel, name in said)
+    memory.import_path(jsonl(*lines), embed=False)
+    memory.sleep()
+    assert [fact.subject for fact in memory.facts()] == ["Noor"]
+
+
+def test_an_edit_that_was_taken_back_does_not_return_with_an_older_export(memory, jsonl):
+    for text, edited_at in (("first", None), ("first", "2026-02-05"), ("second", "2026-02-04")):
+        memory.import_path(jsonl(line("a", text, edited_at=edited_at)), embed=False)
+    assert texts(memory) == ["first"]
+
+
+def test_importing_again_after_a_change_of_zone_doubles_and_revives_nothing(memory, jsonl):
+    path = jsonl(*({"at": "2026-02-03T10:00", "author": name, "text": "words"} for name in ("Sam", "Ada")))
+    memory.import_path(path, embed=False)
+    memory.forget(author="Ada")
+    memory.set_time_zone("Asia/Seoul")
+    report = memory.import_path(path, embed=False)
+    assert (report.stored, report.unchanged, report.skipped) == (0, 1, {"forgotten": 1})
+
+
+def test_two_peoples_private_imports_of_one_channel_stay_apart(db, memory, jsonl):
+    for person, crop in (("Ana", "quinces"), ("Ben", "medlars")):
+        memory.import_path(jsonl({"text": f"I grow {crop}"}), private_to=person, embed=False)
+    for person, seen in (("Ana", ["I grow quinces"]), ("Ben", ["I grow medlars"]), ("Cy", [])):
+        with Memory(db, reader=person) as theirs:
+            assert [hit.text for hit in theirs.search("grow")] == seen

@@ -1,22 +1,26 @@
 """Stores a batch of drafts in one transaction: text, keywords and episodes. Vectors follow later."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any
 
+from reverie.awake.arrival import Arrival, arrive
 from reverie.awake.bundle import rebundle
 from reverie.awake.intake import Draft, forgotten_mark
 from reverie.incoming import Channel, Origin
 from reverie.language.passages import passages as cut
 from reverie.language.terms import terms
 from reverie.language.traits import traits
+from reverie.moments import DAY
 from reverie.store import assertions, directory, messages, passages, verdicts
 from reverie.store.episodes import Lane, Place
 from reverie.store.messages import Known
 from reverie.store.passages import Passage
 from reverie.store.schema import PASSAGE_BITS
 from reverie.store.transaction import Transaction
+
+_Key = tuple[str, str, str]
 
 
 class Outcome(Enum):
@@ -36,6 +40,7 @@ def ingest(tx: Transaction, drafts: Sequence[Draft]) -> list[tuple[Draft, Outcom
             by_channel[draft.channel].append(draft)
         for channel, in_channel in by_channel.items():
             outcomes += batch.store(channel, in_channel)
+        batch.add_new(distinct)
         batch.index()
     return outcomes
 
@@ -43,12 +48,22 @@ def ingest(tx: Transaction, drafts: Sequence[Draft]) -> list[tuple[Draft, Outcom
 def _rounds(drafts: Sequence[Draft]) -> list[list[Draft]]:
     """A key that repeats goes into a later round, where it meets its first use as a stored message."""
     rounds: defaultdict[int, list[Draft]] = defaultdict(list)
-    uses: defaultdict[tuple[str, str, str], int] = defaultdict(int)
+    uses: defaultdict[_Key, int] = defaultdict(int)
     for draft in drafts:
-        key = (draft.channel.source, draft.channel.key, draft.source_id)
+        key = _key(draft)
         rounds[uses[key]].append(draft)
         uses[key] += 1
     return list(rounds.values())
+
+
+def _key(draft: Draft) -> _Key:
+    return draft.channel.source, draft.channel.key, draft.source_id
+
+
+def _is_another(old: Known, draft: Draft) -> bool:
+    """A time without a zone is read differently once the group's zone has changed."""
+    is_rezoned = draft.zoneless and draft.text == old.text and abs(draft.at - old.at) <= DAY
+    return old.author_key != (draft.author and draft.author.key) or not (old.at == draft.at or is_rezoned)
 
 
 class _Batch:
@@ -56,35 +71,44 @@ class _Batch:
         self._tx = tx
         self._touched: defaultdict[Lane, list[Place]] = defaultdict(list)
         self._passages: list[Passage] = []
+        self._new: list[tuple[Arrival, list[Draft]]] = []
 
     def store(self, channel: Channel, drafts: list[Draft]) -> list[tuple[Draft, Outcome]]:
-        drafts, forgotten = self._split_off_forgotten(channel, drafts)
+        drafts, forgotten = self._split_off_forgotten(drafts)
         outcomes = [(draft, Outcome.FORGOTTEN) for draft in forgotten]
         if drafts:
-            channel_id = directory.save_channel(self._tx, channel)
-            known = messages.known(self._tx, channel_id, (draft.source_id for draft in drafts))
+            place = arrive(self._tx, channel, drafts)
             for draft in drafts:
-                old = known.get(draft.source_id)
-                outcomes.append((draft, self._update(channel_id, old, draft) if old else Outcome.NEW))
-            self._add(channel, channel_id, [draft for draft in drafts if draft.source_id not in known])
+                old = place.known.get(draft.source_id)
+                outcomes.append((draft, self._update(place.channel_id, old, draft) if old else Outcome.NEW))
+            self._new.append((place, [draft for draft in drafts if draft.source_id not in place.known]))
         return outcomes
+
+    def add_new(self, in_order: list[Draft]) -> None:
+        """Ids settle equal times, so they follow the file from one channel to another."""
+        new = {_key(draft) for _, drafts in self._new for draft in drafts}
+        ids = {key: self._tx.group.new_id() for key in map(_key, in_order) if key in new}
+        for place, drafts in self._new:
+            self._add(place, drafts, ids)
 
     def index(self) -> None:
         passages.add(self._tx, sorted(self._passages))
         rebundle(self._tx, self._touched)
 
-    def _split_off_forgotten(self, channel: Channel, drafts: list[Draft]) -> tuple[list[Draft], list[Draft]]:
+    def _split_off_forgotten(self, drafts: list[Draft]) -> tuple[list[Draft], list[Draft]]:
         def mark(draft: Draft) -> bytes:
-            return forgotten_mark(self._tx.group, channel.source, channel.key, draft.source_id)
+            return forgotten_mark(self._tx.group, *_key(draft))
 
         if not (marks := messages.forgotten_among(self._tx, map(mark, drafts))):
             return drafts, []
         return [d for d in drafts if mark(d) not in marks], [d for d in drafts if mark(d) in marks]
 
-    def _add(self, channel: Channel, channel_id: int, drafts: list[Draft]) -> None:
-        tx = self._tx
+    def _add(self, place: Arrival, drafts: list[Draft], ids: Mapping[_Key, int]) -> None:
+        tx, channel, channel_id = self._tx, place.channel, place.channel_id
         authors = (draft.author for draft in drafts if draft.author)
-        author_ids = directory.save_people(tx, channel.source, authors, public=not channel.private)
+        author_ids = directory.save_people(
+            tx, channel.source, authors, public=not channel.private, renames=not place.is_late
+        )
         threads = {draft.thread for draft in drafts if draft.thread}
         self._move_roots_into(threads, channel_id)
         threads |= messages.threads_among(
@@ -93,9 +117,9 @@ class _Batch:
         rows = []
         for draft in drafts:
             row: dict[str, Any] = draft._asdict()
-            del row["channel"], row["author"]
+            del row["channel"], row["author"], row["zoneless"]
             row.update(
-                id=tx.group.new_id(),
+                id=ids[_key(draft)],
                 channel_id=channel_id,
                 author_id=draft.author and author_ids[draft.author.key],
                 thread=draft.thread or (draft.source_id if draft.source_id in threads else ""),
@@ -114,10 +138,12 @@ class _Batch:
 
     def _update(self, channel_id: int, old: Known, draft: Draft) -> Outcome:
         tx = self._tx
-        if (old.author_key, old.at) != (draft.author and draft.author.key, draft.at):
+        if _is_another(old, draft):
             return Outcome.ID_TAKEN
         if draft.url and not old.url:
             messages.amend(tx, {old.id: {"url": draft.url}})
+        if draft.text == old.text and draft.edited_at > old.edited_at:  # edited, then edited back
+            messages.amend(tx, {old.id: {"edited_at": draft.edited_at}})
         if draft.text == old.text or draft.edited_at < old.edited_at:
             return Outcome.UNCHANGED
         if draft.edited_at == old.edited_at and draft.text in messages.earlier_texts(tx, old.id):

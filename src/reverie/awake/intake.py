@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC
 from functools import cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ class Draft(NamedTuple):
     files: int
     claims: list[dict[str, Any]] | None
     text: str
+    zoneless: bool = False  # the source gave its time without a zone
 
 
 class Intake:
@@ -69,7 +71,7 @@ class Intake:
             )
         return Draft(
             channel,
-            message.source_id or self._derived_id(channel, author, at, message.text, text),
+            message.source_id or self._derived_id(channel, author, message, text),
             author,
             at,
             moments.from_datetime(message.edited_at, self._zone) if message.edited_at else -moments.UNDATED,
@@ -80,6 +82,7 @@ class Intake:
             message.files,
             claims or None,
             text,
+            zoneless=bool(message.at and not message.at.tzinfo),
         )
 
     def _claim(self, relation: Relation, text: str) -> dict[str, Any]:
@@ -114,8 +117,9 @@ class Intake:
         if not moments.is_plausible(claim["at"] or 0):
             yield "it must take effect between the years 1000 and 9000"
 
-    def _derived_id(self, channel: Channel, author: Person | None, at: int, raw: str, redacted: str) -> str:
-        text = redacted if self._redactor is self._strict else self._strict.redact(raw)
+    def _derived_id(self, channel: Channel, author: Person | None, message: Message, redacted: str) -> str:
+        text = redacted if self._redactor is self._strict else self._strict.redact(message.text)
+        at = moments.from_datetime(message.at, UTC)  # not the group's zone, which may change
         content = f"{channel.key}\0{author and author.key}\0{at}\0{text}"
         digest = blake2b(content.encode(), digest_size=8).digest()
         self._occurrences[digest] += 1
@@ -153,3 +157,8 @@ def forgotten_mark(group: Group, source: str, channel_key: str, source_id: str) 
     return blake2b(
         f"{source}\0{channel_key}\0{source_id}".encode(), key=group.secret, digest_size=16
     ).digest()
+
+
+def member_mark(group: Group, source: str, person_key: str) -> bytes:
+    """Recognises a forgotten person in a list of members."""
+    return forgotten_mark(group, source, "", person_key)

@@ -1,6 +1,6 @@
 """People, channels, and who is in which."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -9,7 +9,7 @@ from reverie.errors import InputError
 from reverie.incoming import Channel, Person
 from reverie.settings import NOBODY
 from reverie.store import changes, verdicts
-from reverie.store.schema import channels, members, people
+from reverie.store.schema import channels, members, messages, people
 from reverie.store.transaction import Transaction, chunks
 
 
@@ -23,7 +23,7 @@ class StoredPerson(NamedTuple):
 
     def answers_to(self, name: str) -> bool:
         wanted = name.strip().removeprefix("@").casefold()
-        return any(wanted == known.casefold() for known in (self.name, self.key, *self.aliases))
+        return wanted in map(str.casefold, (self.name, self.key, f"{self.source}/{self.key}", *self.aliases))
 
 
 class StoredChannel(NamedTuple):
@@ -48,6 +48,16 @@ def all_people(tx: Transaction) -> list[StoredPerson]:
     return [StoredPerson(*row) for row in tx.rows(_PEOPLE.where(tx.owns(people.c.id)))]
 
 
+def people_seen(tx: Transaction) -> list[StoredPerson]:
+    """Those who write or belong where the reader may look."""
+    if not tx.hidden_channels:
+        return all_people(tx)
+    writers = select(messages.c.author_id).where(tx.owns(messages.c.id), tx.may_see(messages.c.channel_id))
+    fellows = select(members.c.person_id).where(tx.may_see(members.c.channel_id))
+    seen = people.c.id.in_(writers) | people.c.id.in_(fellows)
+    return [StoredPerson(*row) for row in tx.rows(_PEOPLE.where(tx.owns(people.c.id), seen))]
+
+
 def people_named(tx: Transaction, source: str, name: str) -> list[StoredPerson]:
     in_source = _PEOPLE.where(people.c.group_id == tx.group.id, people.c.source == source)
     rows = tx.rows(in_source.where(people.c.key == name)) or tx.rows(in_source.where(people.c.name == name))
@@ -64,8 +74,9 @@ def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
     private = frozenset(tx.values(_PRIVATE, group=tx.group.id))
     if reader == NOBODY:
         return private
+    called = tx.group.redact(reader)  # a member may have been listed by e-mail address
     accounts = tx.rows(
-        _PEOPLE.where(tx.owns(people.c.id), (people.c.name == reader) | (people.c.key == reader))
+        _PEOPLE.where(tx.owns(people.c.id), (people.c.name == called) | (people.c.key == called))
     )
     if len({account.source for account in accounts}) < len(accounts):
         raise InputError(f"Several people are called {reader}: name the reader by their id in the source.")
@@ -73,7 +84,9 @@ def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
     return private.difference(tx.values(joined))
 
 
-def save_people(tx: Transaction, source: str, seen: Iterable[Person], *, public: bool) -> dict[str, int]:
+def save_people(
+    tx: Transaction, source: str, seen: Iterable[Person], *, public: bool, renames: bool = True
+) -> dict[str, int]:
     """Returns their ids by key. Someone who was renamed keeps the old name as an alias."""
     by_key = {person.key: person for person in seen}
     in_source = _PEOPLE.where(people.c.group_id == tx.group.id, people.c.source == source)
@@ -85,8 +98,9 @@ def save_people(tx: Transaction, source: str, seen: Iterable[Person], *, public:
     ids, changed = {}, []
     for key, person in by_key.items():
         old = stored.get(key) or StoredPerson(tx.group.new_id(), source, key, person.name, [], public)
-        aliases = sorted({old.name, *old.aliases, *person.aliases} - {person.name})
-        new = old._replace(name=person.name, aliases=aliases, public=public or old.public)
+        name = person.name if renames else old.name
+        aliases = sorted({old.name, person.name, *old.aliases, *person.aliases} - {name})
+        new = old._replace(name=name, aliases=aliases, public=public or old.public)
         ids[key] = new.id
         if new != stored.get(key):
             changed.append(new)
@@ -125,3 +139,9 @@ def save_channel(tx: Transaction, channel: Channel) -> int:
         tx.run(delete(members).where(members.c.channel_id == channel_id))
         tx.upsert(members, [{"channel_id": channel_id, "person_id": member} for member in member_ids])
     return channel_id
+
+
+def keep_members(tx: Transaction, channel_id: int, keys: Collection[str]) -> None:
+    """Removes the channel's other members."""
+    listed = select(people.c.id).where(people.c.group_id == tx.group.id, people.c.key.in_(keys))
+    tx.run(delete(members).where(members.c.channel_id == channel_id, members.c.person_id.not_in(listed)))

@@ -1,7 +1,7 @@
 """Episodes, and the ordered walks over messages that bundling needs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, ScalarSelect, bindparam, delete, func, select, tuple_, update
@@ -132,12 +132,23 @@ def current_id(tx: Transaction, episode_id: int) -> int | None:
     return cast(int | None, tx.value(itself) or tx.value(heir))
 
 
-def latest_at(tx: Transaction) -> int | None:
-    """The time of the newest message that the reader may see."""
-    dated = (episodes.c.channel_id == channels.c.id) & (episodes.c.ended_at < moments.UNDATED)
-    in_channel = select(func.max(episodes.c.ended_at)).where(dated).scalar_subquery()
-    query = select(func.max(in_channel)).select_from(channels)
-    return cast(int | None, tx.value(query.where(tx.owns(channels.c.id), tx.may_see(channels.c.id))))
+def earliest_at(tx: Transaction) -> int | None:
+    return _extreme(tx, func.min, episodes.c.started_at, None)
+
+
+def latest_at(tx: Transaction, channel_id: int | None = None) -> int | None:
+    """The time of the newest message that the reader may see, in one channel or in any."""
+    return _extreme(tx, func.max, episodes.c.ended_at, channel_id)
+
+
+def _extreme(
+    tx: Transaction, pick: Callable[..., ColumnElement[int]], time: ColumnElement[int], channel_id: int | None
+) -> int | None:
+    dated = (episodes.c.channel_id == channels.c.id) & (time < moments.UNDATED)
+    in_channel = select(pick(time)).where(dated).scalar_subquery()
+    query = select(pick(in_channel)).select_from(channels)
+    among = tx.owns(channels.c.id) if channel_id is None else channels.c.id == channel_id
+    return cast(int | None, tx.value(query.where(among, tx.may_see(channels.c.id))))
 
 
 def by_id(tx: Transaction, episode_id: int) -> Episode:
