@@ -70,3 +70,11 @@ def test_an_unknown_fact_or_correction_is_named(memory):
         memory.graph.reject(99)
     with pytest.raises(NotFoundError, match="no correction 99"):
         memory.graph.undo(99)
+
+
+def test_an_edited_fact_still_ends_when_it_did(memory):
+    memory.state("Ines", "owns", "the kiln", at="2026-01-01")
+    memory.state("Ines", "owns", "the kiln", at="2026-02-01", ends=True)
+    memory.graph.edit(memory.facts(history=True)[0], subject="Kofi")
+    [fact] = memory.facts(history=True)
+    assert (fact.subject, fact.valid_at.month, fact.invalid_at.month) == ("Kofi", 1, 2)

@@ -1,6 +1,7 @@
 import pytest
 
-from reverie import InputError, Memory, NotFoundError
+from reverie import InputError, Memory, NotFoundError, StoreError
+from reverie.store.database import Database
 
 HISTORY = [
     {
@@ -108,3 +109,37 @@ def test_forgetting_needs_one_target_that_exists(memory, history):
     with pytest.raises(NotFoundError):
         memory.forget(author="Nobody")
     assert kept(memory) == ["a", "b", "c"]
+
+
+def test_a_name_that_another_was_merged_into_goes_too(sqlite_db, disk_bytes):
+    with Memory(sqlite_db) as memory:
+        memory.state("Ines", "owns", "the kiln")
+        secret = memory.state("Kofi", "owns", "Xanthe")
+        memory.graph.merge("the kiln", "Xanthe")
+        memory.forget(source_id=secret.source_id)
+        assert b"xanth" not in disk_bytes(sqlite_db)
+        assert [(fact.subject, fact.object) for fact in memory.facts()] == [("Ines", "the kiln")]
+
+
+def test_a_forgotten_person_does_not_come_back_as_a_member(sqlite_db, jsonl, disk_bytes):
+    path = jsonl(*({**line, "private": True, "members": ["Sam Lee", "Zorbul Quint"]} for line in HISTORY))
+    with Memory(sqlite_db) as memory:
+        memory.import_path(path, include_private=True, embed=False)
+        memory.forget(author="Zorbul Quint")
+        memory.import_path(path, include_private=True, embed=False)
+        assert b"zorbul" not in disk_bytes(sqlite_db)
+
+
+def test_forgetting_again_finishes_a_scrub_that_was_cut_short(sqlite_db, jsonl, disk_bytes, monkeypatch):
+    def disk_is_full(_):
+        raise StoreError("The disk is full.")
+
+    with Memory(sqlite_db) as memory:
+        memory.import_path(jsonl(*HISTORY), embed=False)
+        monkeypatch.setattr(Database, "scrub", disk_is_full)
+        with pytest.raises(StoreError):
+            memory.forget(source_id="b")
+        monkeypatch.undo()
+        with pytest.raises(NotFoundError):
+            memory.forget(source_id="b")
+        assert b"xanth" not in disk_bytes(sqlite_db)

@@ -15,7 +15,7 @@ from reverie.graph.periods import Period
 from reverie.graph.reflections import reflect
 from reverie.graph.traversal import Direction, Step, Walk, traverse
 from reverie.graph.view import GraphView
-from reverie.incoming import Relation
+from reverie.incoming import Channel, Relation
 from reverie.ontology import DEFAULT_ONTOLOGY, Ontology, Predicate, TypeDef
 from reverie.records import Citation, Correction, Entity, Fact, Margin, Reflection, Unconfirmed
 from reverie.sleep import copies
@@ -154,18 +154,20 @@ class Graph:
         with self._scope.writing() as tx:
             period = _period(tx, fact)
             start = period.start if valid_at is None else moments.start_of(valid_at, tx.group.zone)
+            cited = GraphView(tx).load_messages(period.claims)
+            channel = notes.channel_of(tx, cited.keys())
             relation = Relation(
                 subject or period.subject.name,
                 period.predicate,
                 object or period.object.name,
-                reason=period.reason,
+                reason=_reason_known_in(tx, channel, period),
                 at=moments.to_datetime(start),
             )
-            cited = GraphView(tx).load_messages(period.claims)
-            channel = notes.channel_of(tx, cited.keys())
-            stated = notes.store_note(
-                tx, notes.stating(relation, channel, notes.author_called(tx, author, channel))
-            )
+            said = notes.stating(relation, channel, notes.author_called(tx, author, channel))
+            if period.ended_by and period.ended_by.ends and start < period.end:  # that names the old sides
+                ending = replace(relation, ends=True, reason=None, at=moments.to_datetime(period.end))
+                said.relations += (ending,)
+            stated = notes.store_note(tx, said)
             made = _record(tx, Kind.EDIT, _signatures(period), list(cited), note, author, stated.id)
         self._sleeper.catch_up([stated.episode_id])
         return self._shown(made)
@@ -249,6 +251,15 @@ def _period(tx: Transaction, fact: Fact | int) -> Period:
         if period.claims[0].id == fact_id and period.predicate != FINISHED:
             return period
     raise NotFoundError(f"There is no fact {fact_id}: `reverie facts --history` lists them with their ids.")
+
+
+def _reason_known_in(tx: Transaction, channel: Channel, period: Period) -> str | None:
+    """An edit repeats the reason, and must not carry it out of a private channel."""
+    for claim in (each for each in period.claims if each.reason):
+        given_in = notes.channel_of(tx, [claim.spans[-1].message_id])
+        if not given_in.private or (given_in.source, given_in.key) == (channel.source, channel.key):
+            return claim.reason
+    return None
 
 
 def _signatures(period: Period) -> list[str]:

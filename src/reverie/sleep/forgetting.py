@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from reverie.assertions import FINISHED
 from reverie.awake.bundle import rebundle
-from reverie.awake.intake import forgotten_mark
+from reverie.awake.intake import forgotten_mark, member_mark
 from reverie.errors import InputError, NotFoundError
+from reverie.graph.names import Family, read_name
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
 from reverie.records import ForgetReport
@@ -64,6 +65,21 @@ def forget(
     dry_run: bool,
 ) -> ForgetReport:
     """`store_pending` brings in the target's messages that are still on their way to memory."""
+    try:
+        return _hide(scope, consolidator, target, store_pending, dry_run=dry_run)
+    finally:
+        if not dry_run:
+            scrub(scope)  # a second try, after a crash or a full disk, finds no message but owes this
+
+
+def _hide(
+    scope: Scope,
+    consolidator: Consolidator,
+    target: Target,
+    store_pending: Callable[[Transaction, Target], None],
+    *,
+    dry_run: bool,
+) -> ForgetReport:
     with scope.rehearsing() if dry_run else scope.writing() as tx:
         store_pending(tx, target)
         authors = None if target.author is None else _accounts(tx, target.author)
@@ -85,12 +101,10 @@ def forget(
         if not dry_run:
             audit.note(tx, "messages.forget", count=len(doomed))
             if authors and target == Target(author=target.author):
-                erasure.end_memberships(tx, authors)
+                _end_memberships(tx, authors)
             forgetting_experience.erase(tx, experience)
             _erase(tx.unrestricted(), consolidator, doomed)
             erasure.remove_if_silent(tx, whole, ())
-    if not dry_run:
-        scrub(scope)
     episode_ids = {message.episode_id for message in doomed}
     return ForgetReport(len(doomed), len(episode_ids), citing, dry_run, len(experience))
 
@@ -154,11 +168,17 @@ def scrub(scope: Scope) -> None:
 
 def _accounts(tx: Transaction, name: str) -> set[int]:
     redacted = tx.group.redact(name)  # an author may have been an e-mail address
-    accounts = [person for person in directory.all_people(tx) if person.answers_to(redacted)]
+    accounts = [person for person in directory.people_seen(tx) if person.answers_to(redacted)]
     if len({person.source for person in accounts}) < len(accounts) or len({p.name for p in accounts}) > 1:
-        listing = ", ".join(f"{person.name} ({person.key})" for person in accounts)
+        listing = ", ".join(f"{person.name} ({person.source}/{person.key})" for person in accounts)
         raise InputError(f"{name!r} could be {listing}: give the id in brackets.")
     return {person.id for person in accounts}
+
+
+def _end_memberships(tx: Transaction, person_ids: Collection[int]) -> None:
+    erasure.end_memberships(tx, person_ids)
+    leaving = (person for person in directory.all_people(tx) if person.id in person_ids)
+    messages.mark_forgotten(tx, (member_mark(tx.group, person.source, person.key) for person in leaving))
 
 
 def _select(tx: Transaction, target: Target, authors: set[int] | None) -> list[Doomed]:
@@ -212,7 +232,7 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
     consolidator.people_called(
         tx, [name for id_ in gone for name in (known_as[id_].name, *known_as[id_].aliases)]
     )
-    corrections.remove(tx, (made.id for made in corrections.history(tx) if _has_lost_its_subject(tx, made)))
+    _drop_corrections_of_nothing(tx, consolidator)
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)
     skills.erase_derived(tx, ids)
@@ -222,12 +242,30 @@ def _erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]
 def extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
     """A name may have come from a message that is not cited, so whole episodes are read again."""
     for ids in chunks(assertions.outdated_episodes(tx, channel_ids), 256):
+        asserted = (row.id for row in assertions.rows_of_episodes(tx, ids))
+        uses = mentions.occurrences(tx, "assertion_id", asserted)
         consolidator.episodes(tx, ids, findings.read(findings.load(tx, ids)))
+        # A described entity outlives its mentions, and nothing would then say that it was private.
+        private = {key for use in uses if use.private_channel for key in (use.key, use.entity) if key}
+        nodes.remove_unmentioned(tx, private)
+
+
+def _drop_corrections_of_nothing(tx: Transaction, consolidator: Consolidator) -> None:
+    lost = [made for made in corrections.history(tx) if _has_lost_its_subject(tx, made)]
+    corrections.remove(tx, (made.id for made in lost))
+    merged = {key for made in lost if made.kind == Kind.MERGE for key in made.targets}
+    consolidator.names(tx, {use.key for use in mentions.occurrences(tx, "entity", merged)})
 
 
 def _has_lost_its_subject(tx: Transaction, made: StoredCorrection) -> bool:
     if made.kind in (Kind.MERGE, Kind.SPLIT):
-        return not all(
-            mentions.spellings(tx, "key", [key]) or nodes.by_key(tx, [key]) for key in made.targets
-        )
+        return not all(_is_still_a_name(tx, key) for key in made.targets)
     return not erasure.existing(tx, [*made.message_ids, made.replacement_id or 0])
+
+
+def _is_still_a_name(tx: Transaction, key: str) -> bool:
+    """A node that has the key only because another name was merged into it does not count."""
+    return bool(mentions.spellings(tx, "key", [key])) or any(
+        node.properties is not None or read_name(node.name, Family.of_key(key)).key == key.partition("#")[0]
+        for node in nodes.by_key(tx, [key]).values()
+    )

@@ -29,13 +29,16 @@ class Roster:
         return min((self._people[id_].name for id_ in called if self._identity(id_) == entity), default=None)
 
     def candidates(self, mention: Occurrence) -> set[str]:
-        """Entity keys. Where a name fits several people, those who speak in the episode come first."""
+        """Entity keys. Where a name fits several people, those who speak in the episode come first.
+
+        Someone who writes only in private is known only there: another private channel has other readers.
+        """
         if mention.person_id in self._people:
             return {self._identity(mention.person_id or 0)}
         fitting = {
             person_id
             for person_id in self._fitting(mention)
-            if self._people[person_id].public or mention.private_channel
+            if self._people[person_id].public or person_id in mention.speakers
         }
         return set(map(self._identity, fitting.intersection(mention.speakers) or fitting))
 

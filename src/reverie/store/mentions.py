@@ -51,6 +51,11 @@ _SPELLINGS = (
     select(name_words.c.key, name_words.c.words).distinct().where(name_words.c.group_id == bindparam("group"))
 )
 _SPELLINGS_BY = {column: _SPELLINGS.where(name_words.c[column].in_(_AMONG)) for column in ("word", "key")}
+_USES_OF_NAME = (
+    select(mentions.c.side)
+    .join(assertions, assertions.c.id == mentions.c.assertion_id)
+    .where(_IN_GROUP, mentions.c.key == name_words.c.key)
+)
 
 
 def occurrences(tx: Transaction, column: str, among: Iterable[str | int]) -> list[Occurrence]:
@@ -63,11 +68,14 @@ def occurrences(tx: Transaction, column: str, among: Iterable[str | int]) -> lis
 
 
 def spellings(tx: Transaction, column: str, among: Iterable[str]) -> set[Spelling]:
-    """By "word" or "key". These are not filtered by reader: show only what `occurrences` confirms."""
+    """By "word" or "key", of the names that the reader may see."""
+    query = _SPELLINGS_BY[column]
+    if tx.hidden_channels:
+        query = query.where(_USES_OF_NAME.where(tx.may_see(assertions.c.channel_id)).exists())
     return {
         Spelling(key, tuple(words.split(" ")))
         for some in chunks(among)
-        for key, words in tx.rows(_SPELLINGS_BY[column], group=tx.group.id, among=some)
+        for key, words in tx.rows(query, group=tx.group.id, among=some)
     }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, delete, or_, select
 
 from reverie.store.schema import assertions, mentions, nodes
 from reverie.store.transaction import Transaction, chunks
@@ -45,12 +45,18 @@ def enriched(tx: Transaction) -> list[Node]:
 def _where(tx: Transaction, wanted: ColumnElement[bool]) -> list[Node]:
     query = _NODES.where(nodes.c.group_id == tx.group.id, wanted)
     if tx.hidden_channels:
-        naming = select(mentions.c.side).where(
-            mentions.c.group_id == tx.group.id, mentions.c.entity == nodes.c.key
-        )
-        seen = naming.join(assertions, assertions.c.id == mentions.c.assertion_id)
-        query = query.where(seen.where(tx.may_see(assertions.c.channel_id)).exists() | ~naming.exists())
+        query = query.where(_is_mentioned(tx) | ~_is_mentioned(tx.unrestricted()))
     return [Node(*row) for row in tx.rows(query)]
+
+
+def _is_mentioned(tx: Transaction) -> ColumnElement[bool]:
+    """Where the reader may see. A name that was merged into another is still its own node's."""
+    seen = (
+        select(mentions.c.side)
+        .join(assertions, assertions.c.id == mentions.c.assertion_id)
+        .where(mentions.c.group_id == tx.group.id, tx.may_see(assertions.c.channel_id))
+    )
+    return or_(*(seen.where(name == nodes.c.key).exists() for name in (mentions.c.entity, mentions.c.key)))
 
 
 def save(tx: Transaction, changed: Iterable[Node]) -> None:
@@ -61,3 +67,9 @@ def save(tx: Transaction, changed: Iterable[Node]) -> None:
 def remove(tx: Transaction, ids: Iterable[int]) -> None:
     for some in chunks(ids):
         tx.run(delete(nodes).where(nodes.c.id.in_(some)))
+
+
+def remove_unmentioned(tx: Transaction, keys: Iterable[str]) -> None:
+    unmentioned = (nodes.c.group_id == tx.group.id) & ~_is_mentioned(tx.unrestricted())
+    for some in chunks(keys):
+        tx.run(delete(nodes).where(nodes.c.key.in_(some), unmentioned))
