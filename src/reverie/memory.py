@@ -35,6 +35,7 @@ from reverie.records import (
     AuditEntry,
     Brief,
     Episode,
+    Extent,
     ExportReport,
     Fact,
     FactChange,
@@ -458,6 +459,11 @@ class Memory:
             if tx.group.zone != zone:
                 tx.group.time_zone = name
                 changes.record(tx, [Consumer.SLEEP], episodes.end_times(tx))
+
+    def extent(self) -> Extent:
+        """The period that memory covers. Unlike `status`, it counts nothing, so it is quick at any size."""
+        with self._scope.reading() as tx:
+            return Extent(*map(moments.to_datetime, (episodes.earliest_at(tx), episodes.latest_at(tx))))
 
     def status(self) -> Status:
         with self._scope.reading() as tx:

@@ -157,6 +157,14 @@ class Status:
     pending_sleep: int
 
 
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """The times of the oldest and the newest dated message."""
+
+    first: datetime | None
+    last: datetime | None
+
+
 class Stage(StrEnum):
     READING = "reading"
     EMBEDDING = "embedding"

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter
 
 from reverie.awake.notes import DEFAULT_CHANNEL
-from reverie.records import Episode, Margin, StoredMessage
+from reverie.records import Episode, Extent, Margin, StoredMessage
 from reverie.server.gate import Caller
 from reverie.server.services import Reading, Who, Writing
 from reverie.server.shapes import Body, Id, Line, Name, Page, Paging, Text, When
@@ -73,6 +73,12 @@ def get_episode(memory: Reading, episode_id: Id) -> Episode:
 def get_margin(memory: Reading, episode_id: Id) -> Margin:
     """The facts that an episode started or ended, and the notes on its messages."""
     return memory.graph.margin(episode_id)
+
+
+@router.get("/extent")
+def get_extent(memory: Reading) -> Extent:
+    """The period that memory covers."""
+    return memory.extent()
 
 
 @router.get("/channels")
