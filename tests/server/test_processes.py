@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import httpx2
@@ -48,19 +49,30 @@ def test_serve_does_its_own_upkeep_logs_no_words_and_stops_cleanly(sqlite_db, js
     assert not any(word in log for word in ("billing", "Dana", owner.token))
 
 
-def test_a_request_in_hand_is_answered_before_the_server_stops(sqlite_db, monkeypatch):
+def test_a_dropped_stream_keeps_its_message_and_a_stopping_server_finishes_its_reply(sqlite_db, monkeypatch):
     may_reply = threading.Event()
-    with ModelServer(chat=lambda _: may_reply.wait(60) and streamed("Hello")) as models:
+    with ModelServer(chat=lambda _: may_reply.wait(60) and streamed("Hel", "lo")) as models:
         monkeypatch.setenv("CHAT_BASE_URL", models.url)
         monkeypatch.setenv("CHAT_MODEL", "scripted")
         with serving(sqlite_db) as (process, owner):
-            path = f"/api/threads/{owner.post('chats', {'title': 'Hi'})['id']}/messages?group_id=acme"
-            headers = {"Authorization": f"Bearer {owner.token}"}
-            with owner.client.stream("POST", path, json={"text": "Hi"}, headers=headers) as stream:
+            thread = f"threads/{owner.post('chats', {'title': 'Greeting'})['id']}/messages"
+            sending = partial(
+                owner.client.stream, "POST", f"/api/{thread}?group_id=acme", json={"text": "Hi"}
+            )
+            owner.post("sign-in", {"token": owner.token})
+            with sending():
+                eventually(lambda: models.requests)
+            owner.get("me")  # by now the server has seen the connection close
+            may_reply.set()
+            eventually(lambda: owner.items(thread)[-1]["state"] == "stopped")
+            assert owner.items(thread)[0]["text"] == "Hi"
+
+            may_reply.clear()
+            with sending() as stream:
                 process.terminate()
                 eventually(lambda: is_closed(owner))
                 may_reply.set()
-                assert b'"state":"complete","at"' in stream.read().partition(b'"delta"')[2]
+                assert b'"state":"complete"' in stream.read().partition(b'"delta"')[2]
             assert process.wait() == 0
 
 

@@ -25,7 +25,10 @@ def response_to(error: Exception) -> JSONResponse:
         case RequestValidationError():
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"]))[:100]
-            detail = f"The request's {place} is not valid ({fault['msg']}): see /docs."
+            remedy = (
+                "send a JSON object, as Content-Type application/json" if place == "body" else "see /docs"
+            )
+            detail = f"The request's {place} is not valid ({fault['msg']}): {remedy}."
             status = HTTPStatus.UNPROCESSABLE_ENTITY
         case NotFoundError():
             status = HTTPStatus.NOT_FOUND

@@ -33,16 +33,17 @@ class Observer:
         try:
             await self._app(scope, receive, send_and_note)
         except Exception as error:
+            if status is not None:  # too late for a reply of ours
+                raise
             log.exception("request failed")
-            if status is None:
-                await response_to(error)(scope, receive, send_and_note)
+            await response_to(error)(scope, receive, send_and_note)
         finally:
             self._record(
                 scope, int(status or HTTPStatus.INTERNAL_SERVER_ERROR), time.perf_counter() - started
             )
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        operation = getattr(scope.get("route"), "name", "mcp" if scope["path"] == "/mcp" else "other")
+        operation = "mcp" if scope["path"] == "/mcp" else getattr(scope.get("route"), "name", "other")
         self._requests.labels(operation, status).inc()
         self._seconds.labels(operation).observe(seconds)
         caller = scope.get("state", {}).get("caller")
