@@ -9,7 +9,7 @@ from reverie import Memory, Settings
 from reverie.serialise import jsonable
 from reverie.server.app import LARGEST_BODY, openapi
 
-WITHOUT_A_GROUP = {"health", "config", "me", "sign-in", "sign-out", "groups"}
+WITHOUT_A_GROUP = {"health", "config", "me", "sign-in", "sign-out", "groups", "demo/questions"}
 
 
 def events(response):

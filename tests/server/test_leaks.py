@@ -126,7 +126,7 @@ def test_a_token_opens_no_other_group(owner, hidden_ids):
     trespasser = owner.using(owner.with_token("ines", "review", "Ines").token, "rival")
     routes = from_routes(trespasser, hidden_ids[-1:])
     admitted = {call.split()[1] for call, response in routes.items() if response.status_code != 403}
-    assert admitted == {"health", "config", "me", "sign-in", "sign-out", "groups"}
+    assert admitted == {"health", "config", "me", "sign-in", "sign-out", "groups", "demo/questions"}
     assert all(each.json()["result"]["isError"] for each in from_tools(trespasser, hidden_ids[-1:]).values())
 
 
