@@ -6,12 +6,12 @@ export default defineConfig({
   testDir: "tests",
   workers: 1,
   timeout: 90_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: 10_000 },
   reporter: "list",
   use: {
     locale: "en-GB",
     timezoneId: "UTC",
-    actionTimeout: 20_000,
+    actionTimeout: 10_000,
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     launchOptions: {

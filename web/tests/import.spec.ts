@@ -13,10 +13,11 @@ test("an empty memory previews an export, and imports it on request", async ({ p
   await page.getByLabel("Drop an export here").setInputFiles(file("workshop.jsonl", lines.join("\n")));
   await button(page, "Import 2 messages").click();
   await expect(page.getByText("Imported", { exact: true })).toBeVisible();
+  await expect(page.getByRole("region", { name: "In memory" })).toContainText(/Messages\s*2/);
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Ask a question" }).click();
-  await expect(page.getByText("2 messages · 1 person")).toBeVisible();
+  await expect(page.getByText("Memory runs from 5 Jan 2026")).toBeVisible();
 });
 
 test("a file that cannot be read is refused by name", async ({ page, memory }) => {

@@ -339,6 +339,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/extent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Extent
+         * @description The period that memory covers.
+         */
+        get: operations["get_extent"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/channels": {
         parameters: {
             query?: never;
@@ -2099,6 +2119,16 @@ export interface components {
             };
         };
         /**
+         * Extent
+         * @description The times of the oldest and the newest dated message.
+         */
+        Extent: {
+            /** First */
+            first: string | null;
+            /** Last */
+            last: string | null;
+        };
+        /**
          * Fact
          * @description One period of one relation. `current` is whether it holds at the date that was asked about.
          */
@@ -3533,6 +3563,7 @@ export type ExperienceHit = components['schemas']['ExperienceHit'];
 export type ExperienceQuery = components['schemas']['ExperienceQuery'];
 export type ExperienceSearch = components['schemas']['ExperienceSearch'];
 export type ExperienceStats = components['schemas']['ExperienceStats'];
+export type Extent = components['schemas']['Extent'];
 export type Fact = components['schemas']['Fact'];
 export type FactChange = components['schemas']['FactChange'];
 export type FactEdit = components['schemas']['FactEdit'];
@@ -4200,6 +4231,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Margin"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_extent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Extent"];
                 };
             };
             /** @description Refused */
@@ -6288,7 +6348,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["ChatEvent"];
+                    "text/event-stream": unknown;
                 };
             };
             /** @description Refused */
@@ -6319,7 +6379,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["ChatEvent"];
+                    "text/event-stream": unknown;
                 };
             };
             /** @description Refused */

@@ -27,7 +27,7 @@ export function Quote({ citation }: { citation: Citation }) {
       <figcaption className="meta">
         <span>{joined(author, channel, day(at))}</span>
         {superseded && <Badge tone="amber">Superseded</Badge>}
-        <MessageMenu said={citation} />
+        <MessageMenu key={citation.message_id} said={citation} />
       </figcaption>
     </figure>
   );

@@ -28,9 +28,10 @@ export function ActionMenu({ label, actions }: { label: string; actions: Action[
             key={name}
             type="button"
             disabled={!can(needs)}
-            popoverTarget={id}
-            popoverTargetAction="hide"
-            onClick={() => choose(name)}
+            onClick={(event) => {
+              event.currentTarget.parentElement?.hidePopover();
+              choose(name);
+            }}
           >
             <Icon /> {name}…
           </button>

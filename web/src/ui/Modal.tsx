@@ -38,7 +38,10 @@ export function Modal({ title, onClose, shape = "dialog", children }: Props) {
   );
 }
 
-function open(dialog: HTMLDialogElement | null): void {
+function open(dialog: HTMLDialogElement | null) {
+  const opener = document.activeElement as HTMLElement | null;
   dialog?.showModal();
   dialog?.querySelector<HTMLElement>("input, textarea")?.focus();
+  // The browser gives the focus back when a dialog is closed, but not when it is removed.
+  return () => queueMicrotask(() => opener?.focus({ preventScroll: true }));
 }

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { api } from "@/api/client";
 import { DEMO_GROUP, group } from "@/api/group";
 import { addressOf } from "@/lib/address";
-import { count, day, joined } from "@/lib/format";
+import { day } from "@/lib/format";
 import { FactItem } from "@/memory/FactItem";
 import { Section } from "@/ui/Section";
 import { Loaded } from "@/ui/States";
@@ -23,7 +23,7 @@ export function Overview() {
           </Section>
         )}
       </Loaded>
-      <Totals />
+      <Coverage />
     </>
   );
 }
@@ -41,17 +41,12 @@ function DemoQuestions() {
   );
 }
 
-function Totals() {
-  const { data: status } = api.useQuery("get", "/api/status");
-  if (!status) return null;
+function Coverage() {
+  const { data: extent } = api.useQuery("get", "/api/extent");
+  if (!extent?.last) return null;
   return (
     <p className="meta">
-      {joined(
-        count(status.messages, "message"),
-        count(status.people, "person", "people"),
-        count(status.channels, "channel"),
-        status.last_message_at && `${day(status.first_message_at)} to ${day(status.last_message_at)}`,
-      )}
+      Memory runs from {day(extent.first)} to {day(extent.last)}.
     </p>
   );
 }

@@ -49,6 +49,7 @@ async function read(
   try {
     const { response } = await request;
     onStored?.();
+    void refresh();
     for await (const event of eventsOf(response)) {
       if (isCurrent()) publish((own.exchange = { messages: apply(own.exchange.messages, event) }));
     }

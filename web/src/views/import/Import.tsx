@@ -6,6 +6,7 @@ import { ViewHeader } from "@/ui/ViewHeader";
 import { DropZone } from "./DropZone";
 import { ImportCard } from "./ImportCard";
 import { importing } from "./importing";
+import { Totals } from "./Totals";
 
 export function Import() {
   const current = importing.useValue();
@@ -16,6 +17,7 @@ export function Import() {
         about={`Add conversations to ${group}. Importing the same ones again changes nothing.`}
       />
       {current ? <ImportCard {...current} /> : <DropZone />}
+      <Totals />
     </div>
   );
 }

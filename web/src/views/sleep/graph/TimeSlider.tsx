@@ -13,18 +13,18 @@ const toDate = (days: number) => new Date(days * DAY_MILLISECONDS).toISOString()
 /** Runs from the first message to the last, and one step further is the present. */
 export function TimeSlider() {
   const { params, change } = useAddress();
-  const { data: status } = api.useQuery("get", "/api/status");
+  const { data: extent } = api.useQuery("get", "/api/extent");
   const [asOf, slideTo] = useSettled(params.as_of ?? "", (as_of) => change({ as_of }, { replace: true }));
-  if (!status?.first_message_at || !status.last_message_at) return null;
-  const present = toDays(status.last_message_at) + 1;
+  if (!extent?.first || !extent.last) return null;
+  const present = toDays(extent.last) + 1;
   return (
     <div className="time-slider">
-      <span className="meta">{day(status.first_message_at)}</span>
+      <span className="meta">{day(extent.first)}</span>
       <input
         type="range"
         aria-label="Time"
         aria-valuetext={asOf || "Now"}
-        min={toDays(status.first_message_at)}
+        min={toDays(extent.first)}
         max={present}
         value={toDays(asOf) || present}
         onChange={({ target }) => slideTo(target.valueAsNumber < present ? toDate(target.valueAsNumber) : "")}
