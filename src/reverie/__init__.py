@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from reverie.asynchronous import AsyncMemory
     from reverie.awake.selection import Selection
-    from reverie.errors import InputError, LimitError, ModelError, NotFoundError, ReverieError, StoreError
+    from reverie.errors import (
+        InputError,
+        LimitError,
+        ModelError,
+        NotFoundError,
+        ReverieError,
+        ServiceError,
+        StoreError,
+    )
     from reverie.memory import Memory
     from reverie.ontology import Predicate, PropertyDef, TypeDef
     from reverie.records import Answer, AnswerOrigin, Citation, Episode, Fact, Hit, ImportReport
@@ -30,6 +38,7 @@ __all__ = [
     "PropertyDef",
     "ReverieError",
     "Selection",
+    "ServiceError",
     "Settings",
     "StoreError",
     "TypeDef",

@@ -12,6 +12,7 @@ from reverie.cli.invocation import Invocation, command
 from reverie.cli.options import Channels, Since
 from reverie.cli.page import Page
 from reverie.cli.progress import progress
+from reverie.cli.views import messages
 from reverie.cli.views import upkeep as views
 from reverie.errors import InputError, ModelError
 from reverie.records import ImportReport, SleepRun, Stage
@@ -38,6 +39,9 @@ def import_(
     call: Invocation,
     paths: Annotated[list[str], Argument(metavar="PATH", help="Files, folders or zip archives.")],
     include_private: IncludePrivate = False,
+    private_to: Annotated[
+        str | None, Option(metavar="PERSON", help="Show what would be public to this reader alone.")
+    ] = None,
     include_bots: IncludeBots = False,
     skip_deactivated: Annotated[bool, _flag("--skip-deactivated", "Leave out former members.")] = False,
     channel: Channels = None,
@@ -55,6 +59,7 @@ def import_(
     preview: Annotated[bool, _flag("--preview", "Only count: store nothing, and print no text.")] = False,
     no_embed: NoEmbed = False,
     no_sleep: NoSleep = False,
+    ask: Annotated[str | None, Option(metavar="QUESTION", help="Then answer this.")] = None,
 ) -> None:
     """Recognises the format from the content. Importing again adds only what is new."""
     from reverie.settings import missing_store
@@ -68,6 +73,7 @@ def import_(
         call,
         paths,
         include_private=include_private,
+        private_to=private_to,
         include_bots=include_bots,
         skip_deactivated=skip_deactivated,
         channels=channel or (),
@@ -81,18 +87,24 @@ def import_(
         preview=preview,
     )
     if reports:
-        conclude(call, _summed(reports), embed=not no_embed, sleep=not no_sleep)
+        conclude(call, _summed(reports), embed=not no_embed, sleep=not no_sleep, question=ask)
     if len(reports) < len(paths):
         raise Exit(1)
 
 
-def conclude(call: Invocation, report: ImportReport, *, embed: bool, sleep: bool) -> None:
+def conclude(
+    call: Invocation, report: ImportReport, *, embed: bool, sleep: bool, question: str | None = None
+) -> None:
     """Shows what was read, and does the work that follows."""
     if not call.as_json:
         views.imported(call.page, report)
     run = None if report.preview else _follow_up(call, report, embed=embed, sleep=sleep)
+    answer = call.memory.recall(question) if question and not report.preview else None
     if call.as_json:
-        call.page.json({**jsonable(report), "sleep": run})
+        call.page.json({**jsonable(report), "sleep": run, "answer": answer})
+    elif answer:
+        call.page.gap()
+        messages.answer(call.page, answer)
 
 
 def _read(call: Invocation, paths: Sequence[str], **options: Any) -> list[ImportReport]:
