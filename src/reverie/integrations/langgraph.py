@@ -3,6 +3,7 @@
 import asyncio
 import operator
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from langgraph.store.base import (
@@ -42,8 +43,8 @@ class ReverieStore(BaseStore):
     def _run(self, op: Op) -> Result:
         match op:
             case GetOp(namespace, key):
-                found = self._shelf.get((*namespace, key))
-                return Item(**_fields(found) | {"namespace": namespace, "key": key}) if found else None
+                if found := self._shelf.get(path := (*namespace, key)):
+                    return Item(**_fields(replace(found, path=path)))
             case PutOp(namespace, key, None):
                 self._shelf.remove((*namespace, key))
             case PutOp(namespace, key, dict(value)):
