@@ -274,3 +274,11 @@ def test_two_peoples_private_imports_of_one_channel_stay_apart(db, memory, jsonl
     for person, seen in (("Ana", ["I grow quinces"]), ("Ben", ["I grow medlars"]), ("Cy", [])):
         with Memory(db, reader=person) as theirs:
             assert [hit.text for hit in theirs.search("grow")] == seen
+
+
+def test_a_later_export_may_add_relations_to_a_message(memory, jsonl):
+    stated = [{"subject": "Ines", "predicate": "owns", "object": "the kiln"}]
+    for assertions in (None, stated, None):
+        memory.import_path(jsonl(line("a", "as agreed", assertions=assertions)), embed=False)
+    memory.sleep()
+    assert [fact.subject for fact in memory.facts()] == ["Ines"]

@@ -143,3 +143,15 @@ def test_forgetting_again_finishes_a_scrub_that_was_cut_short(sqlite_db, jsonl, 
         with pytest.raises(NotFoundError):
             memory.forget(source_id="b")
         assert b"xanth" not in disk_bytes(sqlite_db)
+
+
+def test_an_episode_falls_in_two_when_the_message_that_joined_them_is_forgotten(memory):
+    def say(*times):
+        for time in times:
+            memory.remember("hm", source_id=time, at=f"2026-01-01T{time}", embed=False)
+
+    say("10:00", "11:10", "10:20")
+    memory.forget(source_id="10:00")
+    say("10:45")
+    memory.forget(source_id="10:45")
+    assert [len(episode.messages) for episode in memory.episodes()] == [1, 1]

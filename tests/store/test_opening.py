@@ -97,3 +97,10 @@ def test_processes_that_create_one_store_at_once_all_succeed(tmp_path):
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     with Memory(path) as memory:
         assert memory.status().messages == 3
+
+
+def test_a_store_that_lost_its_format_number_is_refused(sqlite_db):
+    with closing(sqlite3.connect(sqlite_db)) as connection, connection:
+        connection.execute("DELETE FROM reverie_format")
+    with pytest.raises(StoreError, match="restore a backup"):
+        Memory(sqlite_db)

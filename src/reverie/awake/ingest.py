@@ -144,7 +144,8 @@ class _Batch:
             messages.amend(tx, {old.id: {"url": draft.url}})
         if draft.text == old.text and draft.edited_at > old.edited_at:  # edited, then edited back
             messages.amend(tx, {old.id: {"edited_at": draft.edited_at}})
-        if draft.text == old.text or draft.edited_at < old.edited_at:
+        gains_relations = draft.claims and not old.claims
+        if (draft.text == old.text and not gains_relations) or draft.edited_at < old.edited_at:
             return Outcome.UNCHANGED
         if draft.edited_at == old.edited_at and draft.text in messages.earlier_texts(tx, old.id):
             return Outcome.UNCHANGED

@@ -12,6 +12,7 @@ from reverie.errors import InputError, NotFoundError
 from reverie.graph.names import Family, read_name
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
+from reverie.language.text import storable
 from reverie.records import ForgetReport
 from reverie.sleep import copies, enrichment, findings, forgetting_experience
 from reverie.sleep.consolidate import Consolidator
@@ -184,7 +185,7 @@ def _end_memberships(tx: Transaction, person_ids: Collection[int]) -> None:
 def _select(tx: Transaction, target: Target, authors: set[int] | None) -> list[Doomed]:
     criteria: dict[str, Collection[int | str]] = {}
     if target.source_id is not None:
-        criteria["source_id"] = {target.source_id}
+        criteria["source_id"] = {storable(target.source_id)}
     if target.episode is not None:
         criteria["episode_id"] = {episodes.current_id(tx, target.episode) or 0}
     if target.channel is not None:

@@ -45,11 +45,13 @@ def _doomed(tx: Transaction, wanted: ColumnElement[bool]) -> list[Doomed]:
 
 def keep_episode_ids(tx: Transaction, episode_ids: Collection[int]) -> None:
     """Hands each episode's id to its first remaining message, should the one it is named after be gone."""
+    first_name = func.min(func.coalesce(messages.c.anchor, messages.c.id))
     for some in chunks(episode_ids):
         heirs = (
             select(func.min(messages.c.id))
             .where(messages.c.episode_id.in_(some))
             .group_by(messages.c.episode_id)
+            .having(first_name != messages.c.episode_id)  # two heirs would keep two halves in one episode
         )
         tx.run(update(messages).where(messages.c.id.in_(heirs)).values(anchor=messages.c.episode_id))
 

@@ -46,6 +46,7 @@ class Known(NamedTuple):
     edited_at: int
     thread: str
     url: str | None
+    claims: list[dict[str, Any]] | None
     text: str
 
 

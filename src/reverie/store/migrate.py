@@ -53,7 +53,9 @@ def _format_of(connection: Connection, database: Database) -> str | None:
         if tables:
             raise StoreError(f"{database.name} is another program's database: point --db at a new one.")
         return None
-    found: str = connection.execute(select(table(VERSION_TABLE, column("version_num")))).scalar_one()
+    found: str | None = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
+    if found is None:
+        raise StoreError(f"The store {database.name} has lost its format number: restore a backup.")
     if found > FORMAT:
         raise StoreError(
             f"The store {database.name} has format {found}, newer than this program's {FORMAT}: "
