@@ -1,6 +1,6 @@
 """What extraction costs, what its gate loses, and a sample of its facts to read against their quotes.
 
-    python -m benchmarks.extraction PATH... [--lines FIRST COUNT] [--gate] [--sample N]
+    python -m benchmarks.extraction PATH... [--lines FIRST COUNT] [--time] [--gate] [--sample N]
 
 A path is anything that Reverie imports. docs/extraction.md gives the figures.
 """
@@ -36,28 +36,21 @@ def processor_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def work_facts(memory: Memory) -> list[Fact]:
-    return [fact for fact in memory.facts(history=True) if fact.predicate in PREDICATES]
-
-
-def timed_facts(path: Path) -> list[Fact]:
+def facts_of(path: Path, *, timed: bool = False) -> list[Fact]:
     with Memory(":memory:") as memory:
         memory.import_path(path, embed=False)
-        embedding, sleeping = processor_seconds(memory.embed), processor_seconds(memory.sleep)
-        facts = work_facts(memory)
-    print(
-        f"{path.name}: {len(facts)} facts; processor time: sleep {sleeping:.1f} s,",
-        f"embedding {embedding:.1f} s ({sleeping / embedding:.0%})",
-    )
-    return facts
+        if timed:
+            embedding, sleeping = processor_seconds(memory.embed), processor_seconds(memory.sleep)
+            print(f"{path.name}: sleep {sleeping:.1f} s, embedding {embedding:.1f} s of processor time")
+        else:
+            memory.sleep()
+        return [fact for fact in memory.facts(history=True) if fact.predicate in PREDICATES]
 
 
 def report_gate(path: Path, facts: list[Fact]) -> None:
     """The gate's recall is the share of the facts found by tagging every message that it leaves."""
-    with patch.multiple(gate, LENIENT=0, STRICT=0), Memory(":memory:") as memory:
-        memory.import_path(path, embed=False)
-        memory.sleep()
-        ungated = {identity(fact) for fact in work_facts(memory)}
+    with patch.multiple(gate, LENIENT=0, STRICT=0):
+        ungated = {identity(fact) for fact in facts_of(path)}
     kept = ungated & {identity(fact) for fact in facts}
     print(f"{path.name}: the gate keeps {len(kept)} of {len(ungated)} facts")
 
@@ -78,6 +71,7 @@ def main() -> None:
     parser.add_argument(
         "--lines", type=int, nargs=2, metavar=("FIRST", "COUNT"), help="read only these lines of a .jsonl.gz"
     )
+    parser.add_argument("--time", action="store_true", help="also embed, to compare sleep with it")
     parser.add_argument("--gate", action="store_true", help="also tag every message, for the gate's recall")
     parser.add_argument("--sample", type=int, default=0, help="print this many facts, drawn from all paths")
     arguments = parser.parse_args()
@@ -85,7 +79,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for given in arguments.paths:
             path = sliced(given, arguments.lines, Path(scratch))
-            found += (facts := timed_facts(path))
+            found += (facts := facts_of(path, timed=arguments.time))
+            print(f"{path.name}: {len(facts)} facts")
             if arguments.gate:
                 report_gate(path, facts)
     for number, fact in enumerate(random.Random(0).sample(found, min(arguments.sample, len(found))), 1):
