@@ -26,6 +26,8 @@ from reverie import Memory
 from reverie.access import Tokens
 from reverie.pool import MemoryPool
 
+READER = "A Reader"
+
 
 class Api:
     def __init__(self, link: str, token: str) -> None:
@@ -40,6 +42,11 @@ class Api:
         assert response.status < 300, result
         return result
 
+    def cpu_seconds(self) -> float:
+        self._connection.request("GET", "/metrics", headers=self._headers)
+        lines = self._connection.getresponse().read().decode().splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith("process_cpu_seconds_total"))
+
     def recall(self, question: str) -> Any:
         return self.call("recall", json.dumps({"query": question}).encode())
 
@@ -52,14 +59,20 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 def compare(memory: Memory, api: Api, questions: list[str], rounds: int) -> None:
     """Takes each question's median over the rounds, after one to warm up."""
-    own, served = [], []
+    for question in questions:
+        memory.recall(question)
+        api.recall(question)
+    own, served, cpu_before = [], [], (time.process_time(), api.cpu_seconds())
     for question in questions:
         ways = partial(memory.recall, question), partial(api.recall, question)
-        pairs = [[milliseconds(way) for way in ways] for _ in range(rounds + 1)][1:]
+        pairs = [[milliseconds(way) for way in ways] for _ in range(rounds)]
         own.append(median(pair[0] for pair in pairs))
         served.append(median(pair[1] for pair in pairs))
+    cpu = time.process_time() - cpu_before[0], api.cpu_seconds() - cpu_before[1]
     added = median(each - base for each, base in zip(served, own, strict=True))
     print(f"library {median(own):.1f} ms, HTTP {median(served):.1f} ms, added {added:.1f} ms")
+    here, there = (1000 * seconds / (len(questions) * rounds) for seconds in cpu)
+    print(f"CPU for each recall: library and client {here:.1f} ms, server {there:.1f} ms")
 
 
 def during_import(api: Api, questions: list[str], export: Path, seconds: float = 30) -> None:
@@ -83,10 +96,10 @@ def main() -> None:
     lines = (options.folder / "questions.jsonl").read_text("utf-8").splitlines()
     questions = [json.loads(line)["question"] for line in lines]
     with tempfile.TemporaryDirectory() as scratch, MemoryPool(db := f"{scratch}/memory.db") as pool:
-        memory = pool.get("default")
+        memory = pool.get("default", READER)
         memory.import_path(options.folder / "messages.jsonl")
         memory.sleep()
-        token = Tokens(pool.database).create("default", "benchmark", "review")
+        token = Tokens(pool.database).create("default", "benchmark", "review", READER)
         command = [
             sys.executable,
             "-m",

@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from anyio.to_thread import run_sync
+from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
+from reverie.access import Role
 from reverie.recall.bubbles import Bubble
 from reverie.recall.context import DEFAULT_BUDGET, Context
 from reverie.records import Answer, Brief, Hit
-from reverie.server.services import Reading
+from reverie.server.services import GroupId, Reading, Server
 from reverie.server.shapes import Body, Ids, Line, Name, Names, Page, Paging, When
 
 router = APIRouter(tags=["asking"])
@@ -36,9 +38,14 @@ class Task(Body):
 
 
 @router.post("/recall")
-def recall(memory: Reading, body: Question) -> Answer:
+async def recall(request: Request, server: Server, group_id: GroupId, body: Question) -> Answer:
     """A short cited answer. A miss is not an error: its `answer` is null."""
-    return memory.recall(body.query, **body.model_dump(exclude={"query"}))
+
+    def answer() -> Answer:
+        memory = server.gate.open(request, group_id, Role.READ)
+        return memory.recall(body.query, **body.model_dump(exclude={"query"}))
+
+    return await run_sync(answer)  # one hand-over to a thread, where the other routes' way takes three
 
 
 @router.get("/search")
