@@ -79,7 +79,8 @@ def test_an_export_among_other_files_is_not_read_as_messages(exported, memory, j
 
 
 def test_only_the_owner_restores_and_only_the_whole(exported, db, memory):
-    with pytest.raises(InputError, match="restores whole"):
-        memory.import_path(exported, channels=["eng"])
+    for option in ({"channels": ["eng"]}, {"private_to": "Sam"}):
+        with pytest.raises(InputError, match="restores whole"):
+            memory.import_path(exported, **option)
     with Memory(db, reader="Sam") as seen, pytest.raises(InputError, match="a reader cannot restore"):
         seen.import_path(exported)

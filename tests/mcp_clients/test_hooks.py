@@ -7,6 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from reverie import Memory
+
 
 def hook(db, event, *options):
     command = [sys.executable, "-m", "reverie", "hook", "--db", db, "--group", "acme", "--timeout", "60"]
@@ -37,6 +39,14 @@ def turn(role, content):
     return {"type": role, "message": {"content": content}}
 
 
+def capture(db, memory, file, *options, messages):
+    expected, deadline = memory.status().messages + messages, time.monotonic() + 120
+    assert hook(db, {"hook_event_name": "Stop", "transcript_path": str(file)}, *options) == ""
+    while (status := memory.status()).messages < expected or status.pending_sleep:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
 def test_a_prompt_gets_public_context_which_does_not_come_back_as_evidence(sqlite_db, team, jsonl):
     added = json.loads(hook(sqlite_db, prompt("Who owns billing and payroll?")))["hookSpecificOutput"]
     block = added["additionalContext"]
@@ -49,13 +59,24 @@ def test_a_prompt_gets_public_context_which_does_not_come_back_as_evidence(sqlit
         turn("assistant", "Dana owns billing."),
         turn("assistant", "The kettle needs descaling."),
     )
-    assert hook(sqlite_db, {"hook_event_name": "Stop", "transcript_path": str(file)}) == ""
-    deadline = time.monotonic() + 120
-    while (status := team.status()).messages < 7 or status.pending_sleep:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    capture(sqlite_db, team, file, messages=4)
     found = [hit.text for hit in team.search("Dana billing kettle", 20) if hit.channel == "claude-code"]
     assert sorted(found) == ["The kettle needs descaling.", "Who has invoices?"]
+
+
+def test_a_readers_transcript_is_as_private_as_what_their_agent_was_told(sqlite_db, team, jsonl):
+    file = transcript(
+        jsonl,
+        turn("user", "Who does the wages?"),
+        turn("assistant", [{"type": "tool_use", "id": "t", "name": "Bash", "input": {"to": "Quentin"}}]),
+        turn("user", [{"type": "tool_result", "tool_use_id": "t", "content": "sent"}]),
+        turn("assistant", "I wrote to Quentin about the wages."),
+    )
+    capture(sqlite_db, team, file, "--reader", "Ines", messages=2)
+    for reader, may_see in (("Ines", True), ("Sam", False)):
+        with Memory(sqlite_db, "acme", reader=reader) as theirs:
+            assert ("I wrote to Quentin" in str(theirs.search("wages"))) is may_see
+            assert ("Quentin" in theirs.agent.export()) is may_see
 
 
 def test_what_reveries_tools_returned_is_not_stored_again(team, jsonl):

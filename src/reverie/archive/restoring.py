@@ -70,7 +70,7 @@ def restore(
             f"{name} holds a whole group, which a reader cannot restore: import it as the owner."
         )
     narrowing = (selection.channels, selection.since, selection.skip_deactivated, selection.needs_scores)
-    if any(narrowing):
+    if any(narrowing) or selection.private_to:
         raise InputError(f"{name} restores whole: leave out the options that choose among its messages.")
     with scope.reading() if preview else scope.writing() as tx:
         if not rows.is_empty(partition.reading(tx)):

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ from reverie import moments
 from reverie.awake.bundle import ends_episode
 from reverie.awake.signal import signal_score
 from reverie.errors import InputError
-from reverie.incoming import Channel, Message, Record, Skipped, ToolCall
+from reverie.incoming import Channel, Message, Person, Record, Skipped, ToolCall
 from reverie.moments import When
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`min_score`, `limit` and `per_channel` count whole conversations: threads, and runs of other talk."""
+    """`min_score`, `limit` and `per_channel` count whole conversations: threads, and runs of other talk.
+
+    With `private_to`, what would be public goes into channels that only this reader is in.
+    """
 
     include_bots: bool = False
     include_private: bool = False
@@ -26,8 +29,11 @@ class Selection:
     min_score: int | None = None
     limit: int | None = None
     per_channel: int | None = None
+    private_to: str | None = None
 
     def __post_init__(self) -> None:
+        if self.private_to is not None and not self.private_to.strip():
+            raise InputError("The reader to keep this private to has no name: give one.")
         for name, cap in (("limit", self.limit), ("per-channel limit", self.per_channel)):
             if cap is not None and cap < 1:
                 raise InputError(f"The {name} is {cap}: give 1 or more.")
@@ -44,7 +50,14 @@ class Selection:
             reason = isinstance(record, Message | ToolCall) and self._reason_to_skip(
                 record, wanted, since, zone
             )
-            yield Skipped(reason) if reason else record
+            yield Skipped(reason) if reason else self._placed(record)
+
+    def _placed(self, record: Record) -> Record:
+        """The key is the reader's own, or two people's mail would share one channel."""
+        if not (reader := self.private_to) or isinstance(record, Skipped) or record.channel.private:
+            return record
+        key, members = f"{record.channel.key} for {reader}", (Person(reader, reader),)
+        return replace(record, channel=replace(record.channel, key=key, private=True, members=members))
 
     def _reason_to_skip(
         self, message: Message | ToolCall, channels: set[str], since: int | None, zone: tzinfo

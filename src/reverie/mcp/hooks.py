@@ -23,7 +23,7 @@ def respond(event: Mapping[str, Any], db: str | None, group: str | None, reader:
             if block := _context(prompt, db, group, reader):
                 return json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": block}})
         case {"hook_event_name": "Stop" | "SessionEnd", "transcript_path": str(transcript)}:
-            _capture(transcript, db, group)
+            _capture(transcript, db, group, reader)
     return ""
 
 
@@ -34,11 +34,12 @@ def _context(prompt: str, db: str | None, group: str | None, reader: str | None)
         return memory.context(prompt.strip()[:_LONGEST_PROMPT], _BUDGET).text
 
 
-def _capture(transcript: str, db: str | None, group: str | None) -> None:
+def _capture(transcript: str, db: str | None, group: str | None, reader: str | None) -> None:
     """In a process of its own, which can wait for the store and outlive the session."""
     chosen = {"REVERIE_GROUP": group or DEFAULT_GROUP} | ({"REVERIE_DB": db} if db else {})
+    privacy = [f"--private-to={reader}"] if reader else []  # the agent may have repeated what only they see
     subprocess.Popen(
-        [sys.executable, "-P", "-m", "reverie", "import", "--", transcript],
+        [sys.executable, "-P", "-m", "reverie", "import", *privacy, "--", transcript],
         env=os.environ | chosen,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
