@@ -151,3 +151,12 @@ def test_a_broken_source_is_named(install, tmp_path, code):
 
     with pytest.raises(InputError, match="The source irc"):
         Read(write(tmp_path / "a.md", "hello"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_a_utf_16_file_in_a_folder_is_reported_and_not_passed_over(memory, tmp_path, encoding):
+    write(tmp_path / "export/plain.jsonl", HELLO)
+    write(tmp_path / "export/wide.jsonl", HELLO.encode(encoding))
+    report = memory.import_path(tmp_path / "export", embed=False)
+    assert (report.stored, report.other_files) == (1, 0)
+    assert "wide.jsonl is not UTF-8" in report.problems[0]

@@ -28,6 +28,7 @@ ENTRY_POINT = "reverie.sources"
 # A file goes to the first source that claims it.
 _APPLICATIONS: tuple[Source, ...] = (claude_code, codex, chatgpt, claude_ai, discord, slack)
 _DOCUMENTS: tuple[Source, ...] = (meetings, mail, jsonl, spreadsheet, notes)
+_ALWAYS_TEXT = (".json", ".jsonl", ".ndjson", ".vtt", ".eml", ".mbox")
 
 
 @dataclass(slots=True)
@@ -61,6 +62,10 @@ def _among(sources: Sequence[Source], files: Sequence[File], options: Options) -
                 its_files.append(file)
                 break
         else:
+            if (
+                file.suffix in _ALWAYS_TEXT and b"\0" in head[:4]
+            ):  # UTF-16, in which no source knows its format
+                fault = DamageError(NOT_UTF8).skipped(file.label)
             found.unreadable += [fault] if fault else []
     for source, its_files in zip(sources, claimed, strict=True):
         if its_files and (reader := source.reader(its_files, options)):
