@@ -185,3 +185,11 @@ def test_only_a_search_that_learns_counts_as_use(agent):
     assert agent.get(node.id).accesses == 0
     agent.search("wedging")
     assert agent.get(node.id).accesses == 1
+
+
+def test_asking_what_went_wrong_finds_the_failure_before_a_rule_on_the_subject(agent):
+    agent.add("Never deploy on Friday", type="rule")
+    failed, worked = (agent.start_session(description="Deploy the billing service").id for _ in range(2))
+    agent.end_session(failed, False)
+    agent.end_session(worked, True)
+    assert agent.search("what went wrong with deploys").hits[0].node.id == failed

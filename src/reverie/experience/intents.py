@@ -39,11 +39,14 @@ _CUES = {
     r"|everything about)\b|관련|맥락|배경|주변|연관",
 }
 _PATTERNS = {intent: re.compile(cues, re.IGNORECASE) for intent, cues in _CUES.items()}
-_FAILING = re.compile(r"\bfail(s|ed|ing|ures?)?\b", re.IGNORECASE)
+_FAILING = re.compile(
+    r"\b(fail(s|ed|ing|ures?)?|mistakes|pitfalls?|(went|gone|go) wrong|did(n['’]t| not) work)\b|실패\w*",
+    re.IGNORECASE,
+)
 
 
 def topic_of(query: str, intent: Intent) -> str:
-    """In a search for failures, the word itself would match every one of them, whatever its subject."""
+    """In a search for failures, the words for failing would match every one, whatever its subject."""
     topic = _FAILING.sub("", query) if intent is Intent.PAST_FAILURES else query
     return topic if content_words(topic) else query
 
