@@ -239,3 +239,13 @@ def test_a_host_can_refuse_by_what_a_tool_does(team):
     with connected(build_server(read_only, group="acme")) as call:
         assert call("facts", about="billing")["total"] == 1
         assert call.refused("remember", text="Hello") == "This token may only read."
+
+
+def test_an_id_in_quotes_and_a_result_in_json_are_taken_as_meant(call):
+    session = call("agent_start_session", description="Deploy the worker")["id"]
+    step = call("agent_log_action", session_id=str(session), tool_name="deploy", result={"exit": 0})
+    around = call("agent_explore_context", node_id=str(session))
+    assert ([node["id"] for node in around["nodes"]], step["content"]) == (
+        [session, step["id"]],
+        '{"exit": 0}',
+    )

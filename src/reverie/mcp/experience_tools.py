@@ -9,7 +9,8 @@ from reverie.experience import Intent
 from reverie.mcp.toolbox import LONGEST_RESULT, Caller, Effect, Id, Limit, Offset, tool
 from reverie.ontology import PropertyDef, TypeDef
 
-End = Annotated[Id | str, Field(description="A node's id, or an entity's name.")]
+# Models often put an id in quotes, so a number is tried first.
+End = Annotated[Id | str, Field(union_mode="left_to_right", description="A node's id, or an entity's name.")]
 
 _EXPORT_PAGE = LONGEST_RESULT // 3  # leaves room for JSON's escapes
 
@@ -88,7 +89,7 @@ def agent_log_action(
     session_id: Id,
     tool_name: str,
     arguments: dict[str, Any] | None = None,
-    result: str = "",
+    result: str | dict[str, Any] | list[Any] = "",
     success: bool = True,
     duration_ms: float | None = None,
 ) -> object:
