@@ -22,6 +22,8 @@ from statistics import median, quantiles
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+import numpy as np
+
 from reverie import Memory
 from reverie.access import Tokens
 from reverie.pool import MemoryPool
@@ -58,20 +60,18 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 
 def compare(memory: Memory, api: Api, questions: list[str], rounds: int) -> None:
-    """Takes each question's median over the rounds, after one to warm up."""
-    for question in questions:
-        memory.recall(question)
-        api.recall(question)
-    own, served, cpu_before = [], [], (time.process_time(), api.cpu_seconds())
-    for question in questions:
-        ways = partial(memory.recall, question), partial(api.recall, question)
-        pairs = [[milliseconds(way) for way in ways] for _ in range(rounds)]
-        own.append(median(pair[0] for pair in pairs))
-        served.append(median(pair[1] for pair in pairs))
-    cpu = time.process_time() - cpu_before[0], api.cpu_seconds() - cpu_before[1]
-    added = median(each - base for each, base in zip(served, own, strict=True))
-    print(f"library {median(own):.1f} ms, HTTP {median(served):.1f} ms, added {added:.1f} ms")
-    here, there = (1000 * seconds / (len(questions) * rounds) for seconds in cpu)
+    """On a busy machine a question's fastest round is the one that other programs disturbed least."""
+
+    def one_round() -> list[list[float]]:
+        return [[milliseconds(partial(way.recall, each)) for way in (memory, api)] for each in questions]
+
+    one_round()  # to warm up
+    cpu_before = np.array([time.process_time(), api.cpu_seconds()])
+    taken = np.array([one_round() for _ in range(rounds)])
+    here, there = 1000 * ([time.process_time(), api.cpu_seconds()] - cpu_before) / (len(questions) * rounds)
+    for name, pairs in (("median round", np.median(taken, axis=0)), ("fastest round", taken.min(axis=0))):
+        own, served = np.median(pairs, axis=0)
+        print(f"{name}: library {own:.1f} ms, HTTP {served:.1f} ms, added {np.median(np.diff(pairs)):.1f} ms")
     print(f"CPU for each recall: library and client {here:.1f} ms, server {there:.1f} ms")
 
 
