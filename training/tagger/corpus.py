@@ -19,6 +19,12 @@ Line = list[Piece]
 EXAMPLES = Path(__file__).with_name("examples")
 # Public chat is unlabelled. These acts are common in it, and make no fact by themselves.
 UNJUDGED = ("yes", "no", "issue", "done")
+# Chat that says these things mostly means them. As negatives, such lines would unteach the plainest wordings.
+_PLAINLY_SAID = re.compile(
+    r"(?i)\b(?:decid|decision|agreed|chose|due\b|deadline|scheduled|responsible|in charge|maintain|assigned"
+    r"|(?:is|are|'s|'m|am) working on|going with|we(?:.ll| will) use|blocked (?:by|on)"
+    r"|i(?:.ll| will) (?:write|fix|update|add|make|do|take|work|create|build|set|handle|review))"
+)
 _PSEUDONYM = re.compile(r"user[0-9a-f]{6}")
 
 
@@ -47,7 +53,7 @@ def chatter(path: Path, shortest: int = 5) -> list[str]:
     return [
         _PSEUDONYM.sub(lambda _: rng.choice(names).lstrip("@"), text)
         for text in dict.fromkeys(texts[: len(texts) * 2 // 3])
-        if len(text.split()) >= shortest and len(text) < 240
+        if len(text.split()) >= shortest and len(text) < 240 and not _PLAINLY_SAID.search(text)
     ]
 
 

@@ -6,6 +6,7 @@ from reverie.sleep.extract import gate
 from reverie.sleep.extract.moves import Move
 from reverie.sleep.extract.names import KEY
 
+_SURE = 0.8
 _TYPICAL = 0.8  # the gate's score from which a sentence is worded like the examples
 
 
@@ -42,8 +43,12 @@ _ANCHORS = {
 
 
 def is_anchored(move: Move) -> bool:
-    """A frame that makes a fact by itself needs a usual word for its act, a ticket or typical wording."""
+    """A frame with arguments needs a usual word as its signal, or else more confidence and other support."""
     anchor = _ANCHORS.get(move.act)
-    if not anchor or not move.frame.roles or anchor.search(move.sentence) or KEY.search(move.sentence):
+    if not move.frame.roles or (anchor and (word := anchor.search(move.signal)) and word[0][0].isalpha()):
+        return True
+    if move.frame.confidence < _SURE:
+        return False
+    if not anchor or anchor.search(move.sentence) or (move.act != "decide" and KEY.search(move.sentence)):
         return True
     return bool(gate.cue_strengths([move.sentence])[0] >= _TYPICAL)

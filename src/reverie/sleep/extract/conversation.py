@@ -85,6 +85,10 @@ class Conversation:
         for thing in found:
             if thing.name.type == "blocker" or (not thing.topic.is_task and self._is_work(move, thing.topic)):
                 thing.topic.name = replace(thing.name, type=names.TASK)
+            elif (
+                thing.topic.introduced is move.turn and "owner" in move.signal and "asset" in move.frame.roles
+            ):
+                thing.topic.name = names.thing(thing.name.text, "asset") or thing.name
         if len(found) == 1:
             for text in move.texts("aka")[:1]:
                 self._alias(move, found[0].topic, text)

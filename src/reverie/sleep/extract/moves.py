@@ -9,8 +9,7 @@ from reverie.models.tagger import Frame
 
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
-# A bare reply is often split between "yes" and "take", and makes no fact without a request.
-_CONFIDENT, _CONFIDENT_OF_REPLY, _CERTAIN = 0.8, 0.6, 0.65
+_CONFIDENT, _CERTAIN = 0.6, 0.65
 _MENTIONED = 0.55
 _OPTIONAL_ROLES = frozenset({"why", "aka", "old", "date"})
 
@@ -18,8 +17,7 @@ _OPTIONAL_ROLES = frozenset({"why", "aka", "old", "date"})
 def is_confident(frame: Frame) -> bool:
     """Without a doubtful argument the frame would read as if it said "it", so it goes as a whole."""
     needed = (certainty for role, certainty in frame.certainty.items() if role not in _OPTIONAL_ROLES)
-    enough = _CONFIDENT if frame.roles else _CONFIDENT_OF_REPLY
-    return frame.confidence >= enough and min(needed, default=1) >= _CERTAIN
+    return frame.confidence >= _CONFIDENT and min(needed, default=1) >= _CERTAIN
 
 
 @dataclass(frozen=True)
