@@ -25,7 +25,7 @@ config = {
     "serverMetrics": False,
 }
 with create_server("data", root_password="testtest", config=config) as server:
-    for name in ("neo4j", "second"):
+    for name in ("first", "second"):
         server.create_database(name)
     print("\nready", flush=True)
     threading.Event().wait()
