@@ -198,3 +198,10 @@ def test_a_filter_reaches_a_message_that_many_better_matches_would_hide(memory, 
     memory.import_path(jsonl(*apart(rare, *(f"rollback {number}" for number in range(300)))), embed=False)
     assert texts(memory.search("rollback", channel="quiet")) == [rare["text"]]
     assert len(memory.search("rollback", limit=200)) == 200
+
+
+def test_an_old_message_is_found_by_words_that_are_each_very_common(sqlite_db, jsonl):
+    newer = ({"text": f"{word} {number}"} for number in range(8_100) for word in ("build", "green"))
+    with Memory(sqlite_db) as memory:
+        memory.import_path(jsonl({"text": "build green"}, *newer), embed=False)
+        assert memory.search("green build")[0].text == "build green"

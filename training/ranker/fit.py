@@ -64,7 +64,9 @@ def fit_ranking(training: Sequence[Example], without: str = "nothing") -> dict[s
         ),
         _importance(used),
     )
-    return _named(names, minimise(loss, np.zeros(len(names)), penalty=2e-4))
+    # The loss is convex, so starting from the last fit changes only the time taken.
+    start = np.array([WEIGHTS["ranking"].get(name, 0.0) for name in names])
+    return _named(names, minimise(loss, start, penalty=2e-4))
 
 
 class _Answered(NamedTuple):

@@ -30,7 +30,6 @@ def answerability(seen: Evidence, scores: Scores, hits: Ints, texts: Sequence[st
 def topic_grounds(seen: Evidence, hits: Ints) -> Signals:
     """Signals with an entry for each hit."""
     ones, names_someone = np.ones(len(hits), np.float32), bool(seen.query.naming)
-    involved = seen.talk.episode_best(seen.by_named + seen.held @ seen.is_name)[hits] > 0
     return {
         "constant": ones,
         "no vector": ones * ~seen.has_vector[hits],
@@ -40,7 +39,7 @@ def topic_grounds(seen: Evidence, hits: Ints) -> Signals:
         "meaning anywhere": ones * (seen.closest.max(axis=0) @ seen.topic_shares),
         "best cosine": ones * seen.cosine.max(),
         "names one of two speakers": ones * (names_someone and not seen.is_crowd),
-        "names someone who is not involved": ones * names_someone * ~involved,
+        "names someone who is not involved": names_someone * (1 - seen.involves_named[hits]),
     }
 
 

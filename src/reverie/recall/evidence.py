@@ -49,6 +49,7 @@ class Evidence:
         self.is_threaded = found.threaded[first] > 0
         self.has_vector = ~np.isnan(found.cosine[first])
         self.by_named = np.isin(self.author, list(query.people)).astype(np.float32)
+        self.involves_named = np.minimum(talk.episode_best(self.by_named + self.held @ self.is_name), 1)
         self.is_reply = np.diff(self.author, prepend=0) != 0
         self.is_crowd = len(set(self.author.tolist())) > 2
         self.days_off = np.full(len(first), np.inf, np.float32)  # from the dates in the query

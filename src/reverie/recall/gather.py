@@ -11,9 +11,9 @@ from reverie.moments import DAY
 from reverie.recall.query import Query, Term
 from reverie.store import keywords, passages
 from reverie.store.filters import MessageFilter
-from reverie.store.scale.protocols import VectorCandidates
 from reverie.store.schema import PASSAGE_BITS
 from reverie.store.transaction import Transaction
+from reverie.store.vectors import SignIndex
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -43,11 +43,12 @@ class Candidates:
 
 
 def gather(
-    tx: Transaction, index: VectorCandidates, query: Query, only: MessageFilter, limit: int
+    tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, limit: int
 ) -> Candidates | None:
     found = seeds(tx, index, query, only, max(_SEEDS, limit))
     if query.people or query.period:
-        found = np.append(found, seeds(tx, index, query, _narrowed(only, query), _SEEDS // 3))
+        rare = replace(query, terms=[term for term in query.terms if term.passages <= _POSTINGS_BUDGET // 4])
+        found = np.append(found, seeds(tx, index, rare, _narrowed(only, query), _SEEDS // 3))
     rows = passages.around(tx, np.unique(found >> PASSAGE_BITS).tolist(), _REACH)
     if not rows:
         return None
@@ -62,7 +63,7 @@ def gather(
     )
 
 
-def seeds(tx: Transaction, index: VectorCandidates, query: Query, only: MessageFilter, count: int) -> Ints:
+def seeds(tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, count: int) -> Ints:
     """Up to `count` passages from each index."""
     found = _by_keyword(tx, query.terms, only, count)
     return found if query.vector is None else np.append(found, index.nearest(tx, query.vector, count, only))
@@ -80,16 +81,22 @@ def _narrowed(only: MessageFilter, query: Query) -> MessageFilter:
 
 def _by_keyword(tx: Transaction, terms: list[Term], only: MessageFilter, count: int) -> Ints:
     """Reads postings from the rarest term on, until the budget is spent, so that size costs little."""
-    lists, weights, budget = [], [], _POSTINGS_BUDGET
-    for term in terms:
-        if term.passages and (term.passages <= budget or not lists or only):
-            lists.append(keywords.postings(tx, [term.text], _POSTINGS_BUDGET, only))
-            weights.append(np.full(len(lists[-1]), term.weight))
-            budget -= len(lists[-1])
+    known = [term for term in terms if term.passages]
+    lists: list[Ints] = []
+    weights, budget = [], _POSTINGS_BUDGET
+    for term in known:
+        if term.passages > budget and sum(map(len, lists)) >= count:
+            break
+        lists.append(keywords.postings(tx, [term.text], _POSTINGS_BUDGET, only))
+        weights.append(term.weight)
+        budget -= term.passages
     if not lists:
         return np.zeros(0, np.int64)
+    if budget < 0 or known[len(lists) :]:  # words that are each too common may still be rare together
+        lists.append(keywords.postings(tx, [term.text for term in known], count, only))
+        weights.append(sum(term.weight for term in known))
     found, where = np.unique(np.concatenate(lists), return_inverse=True)
-    scores = np.bincount(where, np.concatenate(weights))
+    scores = np.bincount(where, np.repeat(weights, list(map(len, lists))))
     best: Ints = found[np.lexsort((-found, -scores))[:count]]
     return best
 

@@ -43,6 +43,7 @@ def match(query: Query, passages: Sequence[str]) -> Matches:
     counts = np.bincount(cells, minlength=len(passages) * len(asked)).reshape(len(passages), len(asked))
 
     alike = np.clip((likeness(vocabulary, asked) - _UNRELATED) / (1 - _UNRELATED), 0, 1)
+    alike *= np.array([not term.is_proper for term in query.terms], np.bool_)
     telling = np.flatnonzero(alike.any(axis=1)[tokens] | is_end)
     starts = np.searchsorted(passage[telling], np.arange(len(passages)))
     closest = np.maximum.reduceat(alike[tokens[telling]], starts)

@@ -21,6 +21,7 @@ from reverie.store.transaction import Transaction
 _MOST_TERMS = 48
 _MOST_TYPOS = 3
 _TRUST_IN_CORRECTION = 0.7
+_PROPER_NOUN = re.compile(r"(?<=\w )[A-Z][a-z]+")
 _QUESTION_WORDS = frozenset({"who", "whose", "what", "which", "when", "where", "why", "how"})
 
 
@@ -39,6 +40,7 @@ class Term(NamedTuple):
     weight: float
     is_name: bool = False  # of a person whom the question names
     is_date: bool = False
+    is_proper: bool = False  # Oslo is like Bergen, but it will not do instead
 
 
 @dataclass(frozen=True)
@@ -112,13 +114,21 @@ def read_query(tx: Transaction, text: str, names: NameIndex, present: int) -> Qu
 def _terms(tx: Transaction, text: str, naming: set[str], dating: set[str]) -> list[Term]:
     asked = dict.fromkeys(terms(text))
     wanted = [term for term in asked if term not in STOP_TERMS] or list(asked)
+    proper = set(terms(" ".join(_PROPER_NOUN.findall(text))))
     counts = passages.frequencies(tx, wanted)
 
     def weight(count: int) -> float:
         return math.log(1 + (tx.group.passage_count - count + 0.5) / (count + 0.5))
 
     found = {
-        term: Term(term, counts.get(term, 0), weight(counts.get(term, 0)), term in naming, term in dating)
+        term: Term(
+            term,
+            counts.get(term, 0),
+            weight(counts.get(term, 0)),
+            term in naming,
+            term in dating,
+            term in proper,
+        )
         for term in wanted
     }
     unseen = {term for term in found.keys() - counts.keys() - naming if not is_english(term)}

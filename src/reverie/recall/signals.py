@@ -21,6 +21,7 @@ _BY_SHAPE = {
         "question: is the one asked",
         "episode: early in it",
         "people: by the person named",
+        "people: mentions them",
     ),
     "in long texts": ("question: answers the one asked", "manner: length", "episode: early in it"),
     "in speech": (
@@ -72,6 +73,7 @@ def _people_and_dates(seen: Evidence) -> _Named:
     yield "people: by the person named", seen.by_named
     yield "people: who speaks of themselves", seen.by_named * seen.has(Trait.FIRST_PERSON)
     yield "people: mentions them", seen.held @ shares(seen.rarity * seen.is_name)
+    yield "people: involved in the episode", seen.involves_named
     yield "dates: the same words", seen.held @ shares(seen.rarity * seen.is_date)
     yield "dates: said then", (seen.days_off == 0).astype(np.float32)
     yield "dates: said near then", np.exp(-seen.days_off / 7)

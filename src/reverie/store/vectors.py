@@ -138,15 +138,14 @@ class SignIndex:
 def _shortlist(
     slab: _Slab, code: NDArray[np.uint64], size: int, only: MessageFilter
 ) -> tuple[NDArray[np.int64], NDArray[np.uint16], NDArray[np.uint64]]:
-    distances = np.zeros(slab.signs.shape[1], np.uint16)
-    for row, word in zip(slab.signs, code, strict=True):
+    ids, signs = slab.about[0], slab.signs
+    if only and not (allowed := only.mask(*slab.about[1:])).all():
+        ids, signs = ids[allowed], signs.compress(allowed, axis=1)
+    distances = np.zeros(len(ids), np.uint16)
+    for row, word in zip(signs, code, strict=True):
         distances += np.bitwise_count(row ^ word)
-    if only:
-        allowed = np.flatnonzero(only.mask(*slab.about[1:]))
-        best = allowed[_smallest(distances[allowed], size)]
-    else:
-        best = _smallest(distances, size)
-    return slab.about[0, best], distances[best], np.ascontiguousarray(slab.signs[:, best].T)
+    best = _smallest(distances, size)
+    return ids[best], distances[best], np.ascontiguousarray(signs[:, best].T)
 
 
 def _smallest(values: NDArray[Any], count: int) -> NDArray[np.intp]:
