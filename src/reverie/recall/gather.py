@@ -11,9 +11,9 @@ from reverie.moments import DAY
 from reverie.recall.query import Query, Term
 from reverie.store import keywords, passages
 from reverie.store.filters import MessageFilter
+from reverie.store.scale.protocols import VectorCandidates
 from reverie.store.schema import PASSAGE_BITS
 from reverie.store.transaction import Transaction
-from reverie.store.vectors import SignIndex
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -43,7 +43,7 @@ class Candidates:
 
 
 def gather(
-    tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, limit: int
+    tx: Transaction, index: VectorCandidates, query: Query, only: MessageFilter, limit: int
 ) -> Candidates | None:
     found = seeds(tx, index, query, only, max(_SEEDS, limit))
     if query.people or query.period:
@@ -63,7 +63,7 @@ def gather(
     )
 
 
-def seeds(tx: Transaction, index: SignIndex, query: Query, only: MessageFilter, count: int) -> Ints:
+def seeds(tx: Transaction, index: VectorCandidates, query: Query, only: MessageFilter, count: int) -> Ints:
     """Up to `count` passages from each index."""
     found = _by_keyword(tx, query.terms, only, count)
     return found if query.vector is None else np.append(found, index.nearest(tx, query.vector, count, only))

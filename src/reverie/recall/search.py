@@ -19,7 +19,6 @@ from reverie.store import directory, messages
 from reverie.store.directory import StoredPerson
 from reverie.store.filters import MessageFilter
 from reverie.store.transaction import Transaction
-from reverie.store.vectors import SignIndex
 
 LONGEST_QUESTION = 10_000
 MOST_HITS = 1_000
@@ -49,7 +48,7 @@ class _People(NamedTuple):
 class Searcher:
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
-        self._index = SignIndex()
+        self._index = embedder.new_index()
         self._people = _People(0, [], NameIndex([]))
 
     def find(
@@ -68,7 +67,8 @@ class Searcher:
             seen, scores, only.mask(found.channel, found.author, found.at)[seen.best_passage], limit
         )
         chosen = seen.best_passage[best]
-        stored = messages.by_id(tx, found.message[chosen].tolist())
+        stored, cut_short = messages.by_id_or_openings(tx, found.message[chosen].tolist())
+        notice = notice or cut_short
         hits = [
             _hit(
                 stored[found.message[passage]], float(score), slice(found.start[passage], found.stop[passage])
@@ -141,4 +141,4 @@ def _called(name: str, everyone: list[StoredPerson]) -> list[int]:
 
 def _hit(message: StoredMessage, score: float, passage: slice) -> Hit:
     said = {field.name: getattr(message, field.name) for field in fields(message)}
-    return Hit(**said, score=round(score, 4), quote=message.text[passage].strip())
+    return Hit(**said, score=round(score, 4), quote=(message.text[passage] or message.text).strip())
