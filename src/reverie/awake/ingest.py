@@ -169,5 +169,5 @@ def passages_of(message_id: int, text: str, origin: str) -> Iterator[Passage]:
         return  # memory never feeds on itself
     for number, (start, stop) in enumerate(cut(text)):
         found = terms(text[start:stop])
-        kind = traits(text[start:stop], set(found), by_machine=origin != Origin.PERSON)
+        kind = traits(text[start:stop], set(found))
         yield Passage((message_id << PASSAGE_BITS) + number, start, stop, kind, f" {' '.join(found)} ")

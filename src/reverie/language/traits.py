@@ -13,19 +13,16 @@ class Trait(IntEnum):
     FIRST_PERSON = 8
     SECOND_PERSON = 16
     HAS_NUMBER = 32
-    GIVES_REASON = 64
-    BY_MACHINE = 128
     NAMES_SOMETHING = 256
 
 
 _FIRST_PERSON = frozenset({"i", "my", "me", "we", "our"})
 _SECOND_PERSON = frozenset({"you", "your"})
-_REASON = frozenset({"becaus", "sinc", "reason", "caus", "cuz", "bc"})
 _DIGIT = re.compile(r"\d")
 _NAME = re.compile(r' [A-Z](?<=[a-z] .)[a-z]| "')
 
 
-def traits(text: str, terms: set[str], *, by_machine: bool) -> int:
+def traits(text: str, terms: set[str]) -> int:
     return (
         Trait.ASKS * ("?" in text or "？" in text)
         | Trait.ENDS_ASKING * text.endswith(("?", "？"))
@@ -33,7 +30,5 @@ def traits(text: str, terms: set[str], *, by_machine: bool) -> int:
         | Trait.FIRST_PERSON * (not terms.isdisjoint(_FIRST_PERSON))
         | Trait.SECOND_PERSON * (not terms.isdisjoint(_SECOND_PERSON))
         | Trait.HAS_NUMBER * bool(_DIGIT.search(text))
-        | Trait.GIVES_REASON * (not terms.isdisjoint(_REASON))
         | Trait.NAMES_SOMETHING * bool(_NAME.search(text))
-        | Trait.BY_MACHINE * by_machine
     )
