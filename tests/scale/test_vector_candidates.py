@@ -90,10 +90,13 @@ def plant(database, group, jsonl, seed):
     return np.array([(i.passage_id, i.channel_id, i.author_id, i.at) for i in items]), planted
 
 
-@pytest.mark.parametrize("name", ["scan", "hnsw", "qdrant"])
+@pytest.mark.parametrize("name", ["scan", "hnsw", "hnsw graph", "qdrant"])
 def test_candidates_are_the_groups_nearest_that_the_filter_admits(name, db, jsonl, request):
-    settings = Settings(**({} if name == "scan" else request.getfixturevalue(name)))
-    with closing(open_store(db, settings)) as database:
+    name, _, is_forced = name.partition(" ")
+    settings = {} if name == "scan" else request.getfixturevalue(name)
+    if "://" not in settings.get("qdrant_url", "://"):
+        settings["qdrant_url"] = ":memory:"  # a folder is flushed for each point
+    with closing(open_store(db, Settings(**settings))) as database:
         plant(database, "twin", jsonl, seed=1)  # the very same vectors, in another group
         about, planted = plant(database, "default", jsonl, seed=1)
         ids, channels, authors, times = about.T
@@ -110,6 +113,8 @@ def test_candidates_are_the_groups_nearest_that_the_filter_admits(name, db, json
             MessageFilter(authors=frozenset()),
         ]
         with Scope(database, "default").reading() as tx:
+            if is_forced:  # the planner would sort so few rows, and leave the graph untested
+                tx.connection.exec_driver_sql("SET LOCAL enable_sort = off")
             for only in filters:
                 admitted = np.flatnonzero(only.mask(channels, authors, times))
                 target = admitted[-1] if len(admitted) else 0

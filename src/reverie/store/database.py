@@ -22,6 +22,9 @@ IN_MEMORY = ":memory:"
 _LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 50
 _CONNECTIONS = 20  # of one process to PostgreSQL, which allows 100 in all by default
+# Left to choose, PostgreSQL's planner scans any table whose statistics an import has outdated.
+_BY_INDEX = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+_SNAPSHOT = f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {_BY_INDEX}"
 _REMEDIES = {
     "SQLITE_BUSY": "wait for the other process that is using it, then try again",
     "SQLITE_CANTOPEN": "check the path and its permissions",
@@ -65,13 +68,13 @@ class Database:
         with self._connection() as connection, connection.begin():
             run = connection.exec_driver_sql
             if not write:
-                run("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                run("BEGIN" if self.is_sqlite else _SNAPSHOT)
             else:
                 patience = _LOCK_WAIT_SECONDS * 1000 if wait else _BRIEF_WAIT_MILLISECONDS
                 run(
                     f"PRAGMA busy_timeout={patience}"
                     if self.is_sqlite
-                    else f"SET LOCAL lock_timeout={patience}"
+                    else f"SET LOCAL lock_timeout={patience}; {_BY_INDEX}"
                 )
                 if self.is_sqlite:
                     try:

@@ -27,6 +27,8 @@ from reverie.store.transaction import Transaction
 
 # FTS5 takes commands as writes to a column named after the table. PostgreSQL's index keeps itself.
 _fts = table("keywords", column("rowid", BigInteger), column("terms"), column("keywords"))
+# There the group is one more term, so that other groups' passages cost nothing. No real term has a space.
+_INDEXED = "array_append(string_to_array(trim(terms), ' '), ' ' || CAST(passages.id >> 44 AS text))"
 
 
 def add(tx: Transaction, terms_by_passage: Mapping[int, str]) -> None:
@@ -54,7 +56,7 @@ def postings(tx: Transaction, terms: Sequence[str], limit: int, only: MessageFil
     ids = tx.group.ids
     found = tx.value(
         query,
-        terms=" ".join(f'"{term}"' for term in terms) if tx.is_sqlite else list(terms),
+        terms=" ".join(f'"{term}"' for term in terms) if tx.is_sqlite else [*terms, f" {tx.group.id}"],
         first=ids.start << PASSAGE_BITS,
         last=(ids.stop << PASSAGE_BITS) - 1,
         limit=limit,
@@ -66,7 +68,8 @@ def _holders(is_sqlite: bool, only: MessageFilter) -> Select[Any]:
     if is_sqlite:
         passage, matches = _fts.c.rowid, text("keywords MATCH :terms")
     else:
-        passage, matches = passages.c.id, text("string_to_array(terms, ' ') @> CAST(:terms AS text[])")
+        # Adding 0 keeps the planner from reading the whole group in order, in place of the index.
+        passage, matches = passages.c.id + literal_column("0"), text(f"{_INDEXED} @> CAST(:terms AS text[])")
     query = select(passage.label("id")).where(matches, passage.between(bindparam("first"), bindparam("last")))
     if only:
         query = query.where(only.admits(passage.bitwise_rshift(literal_column(str(PASSAGE_BITS)))))

@@ -76,7 +76,7 @@ class Neo4jGraph:
                 raise InputError(f"The query was refused ({reason}): correct it.") from error
         if len(rows) > MOST_ROWS:
             raise LimitError(f"The query gives more than {MOST_ROWS:,} rows: add a LIMIT.")
-        return [{name: _plain(value) for name, value in row.items()} for row in rows]
+        return [_plain(dict(row)) for row in rows]
 
     def is_filled(self) -> bool:
         with _call(), self.driver.session(database=self.database) as session:

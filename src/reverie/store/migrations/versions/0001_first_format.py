@@ -436,4 +436,8 @@ def upgrade() -> None:
             "(terms, content='', tokenize='ascii', detail=none, columnsize=0)"
         )
     else:
-        op.execute("CREATE INDEX keywords ON passages USING gin (string_to_array(terms, ' '))")
+        op.execute(
+            "CREATE INDEX keywords ON passages USING gin "
+            "(array_append(string_to_array(trim(terms), ' '), ' ' || CAST(id >> 44 AS text))) "
+            "WITH (gin_pending_list_limit = 64)"
+        )
