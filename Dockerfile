@@ -1,4 +1,4 @@
-FROM python:3.13-slim AS build
+FROM python:3.11-slim AS build
 RUN pip install --no-cache-dir uv==0.14.0
 ENV UV_COMPILE_BYTECODE=1 UV_PROJECT_ENVIRONMENT=/opt/reverie
 WORKDIR /source
@@ -9,7 +9,7 @@ COPY README.md LICENSE ./
 COPY src src
 RUN uv sync --locked --no-dev --no-editable $EXTRAS
 
-FROM python:3.13-slim
+FROM python:3.11-slim
 RUN useradd --create-home --uid 1000 reverie && install -d -o reverie /data
 COPY --from=build /opt/reverie /opt/reverie
 # /data holds the embedding model, and the store unless REVERIE_DB names another.
