@@ -42,6 +42,7 @@ class Evidence:
         self.counts, self.length = talk.summed(matches.counts), talk.summed(matches.length)
         self.held = np.minimum(self.counts, 1)
         self.passage_length = float(matches.length.mean())
+        # The share of passages with an "um" or "uh", which marks transcribed speech.
         self.hesitation = float(np.mean([" um " in held or " uh " in held for held in found.terms]))
 
         first = talk.first_passage

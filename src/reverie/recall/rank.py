@@ -13,6 +13,7 @@ from reverie.recall.weights import WEIGHTS, weighed
 
 _CLOSE_COSINE, _FAINT_COSINE = 0.28, 0.15
 _CLOSE_MEANING = 0.35
+_TRANSCRIBED = 0.1  # a meeting keeps to a topic as a thread does
 
 
 class Scores(NamedTuple):
@@ -41,7 +42,7 @@ def _is_related(seen: Evidence) -> NDArray[np.bool_]:
     related: NDArray[np.bool_] = (
         is_match
         | (talk.best(matches * seen.has(Trait.ASKS), -2, -1) > 0)
-        | (talk.episode_best(matches) > 0) & seen.is_threaded
+        | (talk.episode_best(matches) > 0) & (seen.is_threaded | (seen.hesitation > _TRANSCRIBED))
         | (talk.best(matches, -2, 2) + seen.by_named > 0) & (seen.cosine > _FAINT_COSINE)
         | (seen.days_off == 0)
         | (seen.by_named > 0) & (not seen.query.naming)
