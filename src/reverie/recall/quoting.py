@@ -43,7 +43,7 @@ def quotes_that_answer(found: Found) -> list[Citation]:
     """Best first. Empty when the messages do not answer the question."""
     if not found.hits or found.answerability[0] < ENOUGH:
         return []
-    best, quotes = found.hits[0], []
+    best, quotes = found.hits[0], list[Citation]()
     for hit, chance in zip(found.hits, found.answerability, strict=True):
         is_near = (hit.score >= best.score - _RUNNER_UP) if quotes else _may_stand_in(hit, best)
         if chance >= ENOUGH and is_near and (quote := _shortest_quote(found.query, hit.quote)):
