@@ -48,6 +48,31 @@ def test_i_is_the_author(hear):
     assert triples(hear((ADA, "I maintain route-planner"))) == {(ADA, "owns", "route-planner")}
 
 
+@pytest.mark.parametrize(
+    ("text", "predicate"),
+    [
+        ("We decided to use MariaDB because it is simpler to run", "decided"),
+        ("We decided to move the depot to York.", "decided"),
+        ("The timetable is due Wednesday", "due"),
+        ("Ben is working on the fare review", "assigned_to"),
+        ("I'll write the driver handbook", "assigned_to"),
+        ("Ben is responsible for ticketing", "owns"),
+    ],
+)
+def test_the_plainest_wordings_make_a_fact(hear, text, predicate):
+    assert [fact.predicate for fact in hear((ADA, text))] == [predicate]
+
+
+def test_a_ticket_can_be_called_by_its_number(hear):
+    facts = hear((CY, "TRK-14 and TRK-41 are new"), (ADA, f"@{BEN} can you take 14?"), (BEN, "sure"))
+    assert triples(facts) == {("TRK-14", "assigned_to", BEN)}
+
+
+def test_a_name_alone_passes_a_declined_request_on(hear):
+    facts = hear((ADA, f"@{BEN} can you take TRK-14?"), (BEN, "sorry, no"), (ADA, "Cy?"), (CY, "sure"))
+    assert triples(facts) == {("TRK-14", "assigned_to", CY)}
+
+
 def test_you_is_whoever_is_mentioned(hear):
     facts = hear((BEN, "morning"), (CY, "hello"), (ADA, f"@{BEN} TRK-14 is yours"))
     assert triples(facts) == {("TRK-14", "assigned_to", BEN)}
