@@ -6,7 +6,7 @@ from reverie.sleep.extract import gate
 from reverie.sleep.extract.moves import Move
 from reverie.sleep.extract.names import KEY
 
-_SURE = 0.8
+_SURE = 0.9
 _TYPICAL = 0.8  # the gate's score from which a sentence is worded like the examples
 
 
@@ -37,7 +37,8 @@ _ANCHORS = {
     "decide": _any_of(
         """deci[ds]* agree* settl* final rul* policy cho[os]* pick* approv* sign*_off switch* stick* scrap*
         resolved vot* verdict official* adopt* revers* (?:go|goes|going|gone|went)_(?:with|for|ahead|forward)
-        call* from_now it_is (?:is|are)_out let.?s we.?ll we_will"""
+        (?:my|the|our)_call calling
+        from_now it_is (?:is|are)_out let.?s we.?ll we_will"""
     ),
 }
 

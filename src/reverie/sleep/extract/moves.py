@@ -9,7 +9,7 @@ from reverie.models.tagger import Frame
 
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
-_CONFIDENT, _CERTAIN = 0.6, 0.65
+_CONFIDENT, _CERTAIN = 0.6, 0.8
 _MENTIONED = 0.55
 _OPTIONAL_ROLES = frozenset({"why", "aka", "old", "date"})
 

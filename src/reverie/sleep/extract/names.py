@@ -27,7 +27,7 @@ _VAGUE = frozenset(
     issue issues bug bugs task tasks problem problems fix work job item pr prs mr card request change changes
     service system project repo code file files error errors look mine yours us other others whole same new
     old first second last next now today here else way time question deadline date blocker someone
-    anyone""".split()  # noqa: SIM905
+    anyone yes no not""".split()  # noqa: SIM905
 )
 _ERRAND = re.compile(
     r"(?:ask|be|bring|call|come|dm|explain|get back|give|go|grab|have|help|join|keep|leave|let|link|message"

@@ -1,5 +1,6 @@
 """Reads a move's date against the day on which it was said."""
 
+import re
 from datetime import date, timedelta, tzinfo
 
 from reverie import moments
@@ -8,6 +9,7 @@ from reverie.sleep.extract.moves import Move
 
 # "As of 1 March", said on 3 March, does not mean next year.
 _FARTHEST_AHEAD = timedelta(days=300)
+_UNCHANGED = re.compile(r"\b(?:stays?|keeps?|remains?|still)\b", re.IGNORECASE)
 _ANY_TWO_DAYS = (date(2001, 1, 1), date(2012, 7, 18))
 
 
@@ -20,7 +22,7 @@ def takes_effect(move: Move, zone: tzinfo) -> int:
     """When a change of holder happens: as it is said, unless another day is named for its start."""
     said = move.turn.utterance.at
     phrase = _phrase(move, zone)
-    if not phrase or said == moments.UNDATED:
+    if not phrase or said == moments.UNDATED or _UNCHANGED.search(move.signal):
         return said
     wording = move.turn.text[phrase.start : phrase.end].lower()
     if wording.startswith(("by ", "due ")) or (phrase.relation == "before" and move.act != "drop"):
