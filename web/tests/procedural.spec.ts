@@ -6,8 +6,8 @@ test("a repeated success becomes a skill, which is reviewed and compared with it
   memory,
 }) => {
   const tools = ["load_kiln", "fire_kiln"];
-  await recordRun(memory.post, "Fire the mugs", tools);
-  await recordRun(memory.post, "Fire the bowls", tools);
+  await recordRun(memory.post, "Fire the mugs", tools, { cone: 6 });
+  await recordRun(memory.post, "Fire the bowls", tools, { cone: 10 });
   await memory.open("/procedural");
   await expect(page.getByText("No skills yet")).toBeVisible();
 
@@ -23,11 +23,9 @@ test("a repeated success becomes a skill, which is reviewed and compared with it
     await expect(page.getByRole("navigation", { name: "Skills" })).toContainText(status);
   }
 
-  for (const ware of ["jugs", "plates", "vases"])
-    await recordRun(memory.post, `Fire the ${ware}`, tools, { cone: 6 });
+  await recordRun(memory.post, "Fire the jugs", tools);
   await button(page, "Detect patterns").click();
-  await expect(
-    page.getByRole("region", { name: "Differences" }).getByRole("insertion").filter({ hasText: "cone" }),
-  ).not.toHaveCount(0);
+  const differences = page.getByRole("region", { name: "Differences" });
+  await expect(differences.getByRole("deletion").filter({ hasText: "`fire_kiln` with cone" })).toBeVisible();
   await expectAccessible(page);
 });

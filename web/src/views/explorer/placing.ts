@@ -11,22 +11,24 @@ export interface Circle {
   radius: number;
 }
 
-const SHARE_COVERED = 0.5;
+const SHARE_COVERED = 0.44;
 const SMALLEST = 54;
 const LARGEST = 150;
 const GAP = 7;
-const PULL = 0.03;
-const PULL_OF_THE_FIRST = 0.3;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const PULL = 0.08;
+const PULL_OF_THE_FIRST = 1;
 const TICKS = 300;
 
 /** A circle for each size, with its area in proportion. They gather round the first, and stay in the room. */
 export function place(sizes: number[], room: Size): Circle[] {
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const areaOfOne = (SHARE_COVERED * room.width * room.height) / total;
-  const circles = sizes.map((size) => {
+  const circles = sizes.map((size, rank) => {
     const radius = Math.sqrt((size * areaOfOne) / Math.PI);
-    // The simulation gives a start to whatever has none.
-    return { x: NaN, y: NaN, radius: clamp(radius, SMALLEST, Math.min(LARGEST, room.width / 4)) };
+    const [out, angle] = [0.6 * Math.sqrt(rank / sizes.length), rank * GOLDEN_ANGLE];
+    const start = { x: out * room.width * Math.cos(angle), y: out * room.height * Math.sin(angle) };
+    return { ...start, radius: clamp(radius, SMALLEST, Math.min(LARGEST, room.width / 4)) };
   });
   const pull = (share: number) => (_: Circle, rank: number) => share * (rank ? PULL : PULL_OF_THE_FIRST);
   const simulation = forceSimulation(circles)
