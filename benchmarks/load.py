@@ -37,6 +37,7 @@ from reverie.pool import MemoryPool
 
 _CLIENTS, _SECONDS, _PRELOADED = 32, 60, 5_000
 _WRITE_EVERY = 4
+_PAUSE_AFTER_ERROR = 1  # second
 _GROUPS, _IN_A_GROUP, _POOLED = 1_000, 20, 256
 _QUESTIONS = 200
 _ALWAYS_HNSW, _NEVER_HNSW = Settings(hnsw_from=1), Settings(hnsw_from=10**12)
@@ -168,6 +169,8 @@ def client(address: str, token: str, number: int, questions: Sequence[str], unti
             content = reply.read()
             error = f"{reply.status} {content.decode()}" if reply.status >= 300 else None
             calls.append(Call(written, started, time.monotonic() - started, error))
+            if error:
+                time.sleep(_PAUSE_AFTER_ERROR)
     return calls
 
 
