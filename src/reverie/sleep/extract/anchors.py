@@ -38,7 +38,7 @@ _ANCHORS = {
         """deci[ds]* agree* settl* final rul* policy cho[os]* pick* approv* sign*_off switch* stick* scrap*
         resolved vot* verdict official* adopt* revers* (?:go|goes|going|gone|went)_(?:with|for|ahead|forward)
         (?:my|the|our)_call calling
-        from_now it_is (?:is|are)_out let.?s we.?ll we_will"""
+        from_now it_is (?:is|are)_out let.?s we(?:.?ll|_will)_(?:use|go|keep)"""
     ),
 }
 

@@ -46,6 +46,8 @@ _DENIED_SIGNAL = re.compile(
     r"(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*(?: \w+)?$"
 )
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
+_WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
+_IDIOM = re.compile(r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)|^\W*mine is\b")
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE
 )
@@ -66,6 +68,7 @@ def is_meant(move: Move) -> bool:
         or _SUPPOSED_CLAUSE.search(clause + move.signal)
         or (move.act in _DENIABLE and (_DENIAL.search(clause) or _DENIED_SIGNAL.search(clause + move.signal)))
         or (move.act == "block" and _EAGERNESS.search(clause + move.signal))
+        or (move.act == "take" and _is_no_commitment(move))
         or _is_recounted(move, clause)
         or _is_in_quotation_marks(move)
     )
@@ -79,6 +82,12 @@ def is_asked(move: Move) -> bool:
     end = max(end for start, end in move.ranges if first <= start < last)
     later = _CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
     return not later or bool(_QUESTION_TAG.fullmatch(later[0]))
+
+
+def _is_no_commitment(move: Move) -> bool:
+    """Whether it is an idiom such as "I'll pass", or its task is a lone verb, as in "I'll buy it"."""
+    is_lone_verb = _WILL.search(move.signal) and any(task.isalpha() for task in move.texts("task"))
+    return bool(is_lone_verb or _IDIOM.search(move.sentence))
 
 
 def _is_recounted(move: Move, opening: str) -> bool:

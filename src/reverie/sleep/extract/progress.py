@@ -1,6 +1,7 @@
 """Deadlines, blockers, dependencies and finished work."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reverie.assertions import FINISHED, Assertion, Mention
@@ -66,8 +67,9 @@ def unblock(conversation: Conversation, move: Move) -> None:
             for blocker in cleared
             if blocker.topic in task.topic.blockers or names.is_key(blocker.name)
         ]
-        for blocker in known or [None]:
-            conversation.say(move, replace(_link("blocks", move, blocker, task), ends=True))
+        ended: Sequence[Reference | None] = known or (None,)
+        for side in ended:
+            conversation.say(move, replace(_link("blocks", move, side, task), ends=True))
         task.topic.blockers = [
             topic for topic in task.topic.blockers if known and topic is not known[0].topic
         ]
