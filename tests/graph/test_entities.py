@@ -19,6 +19,8 @@ def own_in_turn(memory, first, second):
         ("GlazeMixer", "`glaze_mixer`"),
         ("the booking service", "booking"),
         ("POT-12", "pot 12"),
+        ("the pottery wheel", "the potery wheel"),
+        ("the delivery scheudle", "the delivery schedule"),
     ],
 )
 def test_spellings_merge(memory, first, second):
@@ -30,6 +32,7 @@ def test_spellings_merge(memory, first, second):
     ("first", "second"),
     [
         ("POT-73", "POT-37"),
+        ("the water tank", "the waiter tank"),
         ("the shop api v1", "the shop api v2"),
         ("the shop api", "the shop api v2"),
         ("billing", "the billing migration"),

@@ -20,6 +20,7 @@ _SYNONYMS = {
         "shutdown sunset retirement decommission deprecation removal",
         "launch release rollout opening golive",
         "upgrade update bump",
+        "ui screen interface",
         "redesign revamp overhaul rework rewrite refresh",
     )
     for word in group.split()

@@ -1,7 +1,7 @@
 """Reads what a question asks of the graph: which relation, of what, and when."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from enum import StrEnum
 from typing import NamedTuple
@@ -52,10 +52,11 @@ _PRESENT = re.compile(
     r"(?i)\b(?:is|are|am|do|does|has|have|now|current(?:ly)?|still|who's|what's|when's|how's)\b"
 )
 _PAST = re.compile(
-    r"(?i)\b(?:was|were|did|had|held|kept|took|ran|led|made|stood|chose|wrote|built|\w{3,}ed)\b"
+    r"(?i)\b(?:was|were|did|had|got|went|held|kept|took|ran|led|made|stood|chose|wrote|built|\w{3,}ed)\b"
 )
 REVERSAL = re.compile(
     r"(?i)\b(?:drop|stop|lift|scrap|revers|abandon|cancel|ditch|replac|withdr|undo|undid|overturn|leav|left|kill"
+    r"|rid of|remov"
     r"|no longer|any ?more|g[ai]ve up|back(?:ed)? out|(?:mov|switch|migrat)\w* (?:away|off|from))"
 )
 
@@ -65,6 +66,7 @@ def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
     text = text.replace("’", "'")
     if not (frames := Tagger.load().read_question(text)):
         return None
+    frames = [frame if _names_something(text, frame) else replace(frame, roles={}) for frame in frames]
     inner = max(frames, key=_likeness_to_inner)
     if inner.act not in ("status", "decision") and _ASKS_PLACE_OR_AMOUNT.match(text):
         return None
@@ -84,6 +86,10 @@ def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
     act, via = _acts(text, frames, inner)
     asking = Asking(act, via, tense, window, bool(REVERSAL.search(text)))
     return Asked(asking, text[start:end], subject.phrases(text, taken))
+
+
+def _names_something(text: str, frame: Frame) -> bool:
+    return any(subject.phrases(text[start:end], []) for spans in frame.roles.values() for start, end in spans)
 
 
 def _likeness_to_inner(frame: Frame) -> tuple[bool, bool, float]:

@@ -26,9 +26,11 @@ _ENOUGH = 0.5
 _MARGIN = 0.15
 _SEARCH_AGREES = 0.1
 _ALIKE = 0.4
+_SHORT_MESSAGE = 240
 _DECIDING_WORDS = frozenset(
     terms(
-        "decide choose chose pick use make keep give go switch move stop drop start offer adopt rule current"
+        "decide choose chose pick use make keep give go switch move stop drop start offer adopt "
+        "rule current vendor provider supplier option"
     )
 )
 _NEGATION = re.compile(r"(?i)n['’]t\b|\b(?:no|not|never|only|out|instead)\b")
@@ -134,7 +136,8 @@ def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) 
         ]
         if not heirs:
             span = ending.spans[-1]
-            words = view.load_messages([ending])[span.message_id].text[span.start :]
+            text = view.load_messages([ending])[span.message_id].text
+            words = text if len(text) <= _SHORT_MESSAGE else text[span.start :]
             sentence = f"That decision was withdrawn on {day_of(view, period.end)}: “{words}”"
             return Finding([sentence], [ending], replaced)
         period = heirs[0]

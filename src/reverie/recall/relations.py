@@ -38,8 +38,6 @@ _NONE_NOW = {
     "work": "{name} has nothing open, since {day}",
     "blocker": "Nothing blocks {name} now: it was unblocked on {day}",
     "blocked": "{name} blocks nothing now, since {day}",
-    "needs": "{name} depends on nothing now, since {day}",
-    "users": "Nothing depends on {name} now, since {day}",
 }
 _SHARE_OF_WINDOW = 0.2  # who held a thing for a day of March was not its owner "in March"
 
@@ -66,7 +64,8 @@ class Relations:
             via, entities
         ):  # "the task that X holds up" presumes one, whichever way it was read
             via = _CONVERSE.get(via, via)
-        links = self._chosen(self._periods(via, entities), fall_back=True)
+        may_be_over = via not in ("needs", "users") or self.asking.tense is Tense.PAST
+        links = self._chosen(self._periods(via, entities), fall_back=may_be_over)
         answers = [
             (found, link)
             for link in links

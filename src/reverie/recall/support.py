@@ -20,7 +20,7 @@ _NEEDS = r"depend|rel(?:y|ies)|need|require|uses?\b|built on|runs on"
 _CUES = {
     act: re.compile(rf"(?i)\b(?:{cue})")
     for act, cue in {
-        "holder": rf"{_HOLDS}|contact|handl|lead|runs\b",
+        "holder": rf"{_HOLDS}|contact|handl|lead|tak(?:es?|ing) over|runs\b",
         "work": rf"{_HOLDS}|work(?:s|ing)? on",
         "deadline": r"due|deadline|by |target|planned|scheduled|expect",
         "blocker": _BLOCKS,
@@ -33,9 +33,11 @@ _CUES = {
 _UNSETTLED = re.compile(
     r"(?i)\?|\b(?:if|maybe|perhaps|might|could|should|would|suggest|propose|wonder|thinks?|lol|jk)\b"
 )
-_NOT_SO_NOW = re.compile(r"(?i)n['’]t\b|\b(?:not|never|nobody|no longer|used to|back in|owned|needs? an?)\b")
+_NOT_SO_NOW = re.compile(
+    r"(?i)n['’]t\b|\b(?:not|never|nobody|no longer|used to|back in|owned|will own|needs? an?)\b"
+)
 _OF_THE_TEAM = re.compile(r"(?i)\b(?:we|our|us|decided?|decision|reason)\b")
-_GIVES_REASON = re.compile(r"(?i)\b(?:because|since|reason|due to|so|as|cos|bc)\b|[:;,—]")
+_GIVES_REASON = re.compile(r"(?i)\b(?:because|since|reason|due to|so|as|cos|bc)\b|[:;—]")
 _MOSTLY = 0.7
 
 

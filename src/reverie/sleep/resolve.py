@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from reverie.assertions import ALIAS
 from reverie.graph.names import Family, Name, is_identifier, read_name
+from reverie.language.likeness import is_english
 from reverie.sleep.people import Roster
-from reverie.sleep.shortening import Use, may_shorten, overlap, shortens
+from reverie.sleep.shortening import Use, may_shorten, misspells, overlap, shortens
 from reverie.store.mentions import Occurrence
 
 MentionId = tuple[int, str]  # an assertion's id, and a side
@@ -45,9 +46,31 @@ def _name(mention: Occurrence) -> Name:
     return read_name(mention.text, Family.of_key(mention.key))
 
 
+def _respelt(mentions: list[Occurrence], rulings: Rulings) -> list[Occurrence]:
+    """Each mistyped name as the one name that it is a slip from."""
+    first_uses = {_name(mention): mention for mention in reversed(mentions)}
+    by_word = defaultdict(list)
+    for name in first_uses:
+        for word in name.words:
+            by_word[word].append(name)
+    meant = {}
+    for name in first_uses:
+        family = Family.of_key(name.key)
+        if name.key in rulings.split or all(map(is_english, name.words)):
+            continue
+        near = (other for word in name.words for other in by_word[word] if Family.of_key(other.key) is family)
+        right = sorted(other for other in near if misspells(family, name.words, other.words))
+        if len({other.key for other in right}) == 1:
+            meant[name] = first_uses[right[0]]
+    return [
+        mention._replace(text=use.text, key=use.key) if (use := meant.get(_name(mention))) else mention
+        for mention in mentions
+    ]
+
+
 class _Resolver:
     def __init__(self, mentions: list[Occurrence], roster: Roster, rulings: Rulings) -> None:
-        self._mentions = mentions
+        self._mentions = _respelt(mentions, rulings)
         self._roster = roster
         self._split = rulings.split
         self._links = {**dict(self._aliases()), **rulings.merged}

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from reverie.graph.names import KINDS_OF_ASSET, KINDS_OF_WORK, Family, Name, is_identifier
+from reverie.language.likeness import is_english
+from reverie.language.typos import stems_one_slip_from
 from reverie.moments import DAY
 
 _WORK_TYPES = frozenset({"task", "blocker"})
@@ -19,7 +21,17 @@ class Use(NamedTuple):
 
 def may_shorten(family: Family, short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     """Whatever `shortens` or `recalls` accepts passes this first, so it bounds what a new name can affect."""
-    return overlap(short, long) >= (0.5 if family is Family.DECISION else 1)
+    return overlap(short, long) >= (0.5 if family is Family.DECISION else 1) or misspells(family, short, long)
+
+
+def misspells(family: Family, wrong: tuple[str, ...], right: tuple[str, ...]) -> bool:
+    """The same words but for one slip, which makes an English word into none: "the shop sytem"."""
+    if family is not Family.THING or len(wrong) != len(right) or len(wrong) < 2:
+        return False
+    (typed, meant), *others = [pair for pair in zip(wrong, right, strict=True) if pair[0] != pair[1]] or [
+        ("", "")
+    ]
+    return not others and is_english(meant) and not is_english(typed) and meant in stems_one_slip_from(typed)
 
 
 def overlap(short: tuple[str, ...], long: tuple[str, ...]) -> float:
