@@ -76,9 +76,7 @@ def report_salience(episodes: list[list[Example]]) -> None:
     truth = [any(example.in_minutes for example in episode) for episode in episodes]
     salience = area_under_curve([seen.salience for seen in observe(texts)], truth)
     length = area_under_curve([sum(map(len, episode)) for episode in texts], truth)
-    print(
-        f"\nAMI episodes cited by the meeting's summary: AUC {salience:.2f} by salience, {length:.2f} by length"
-    )
+    print(f"\nAMI episodes that a summary cites: AUC {salience:.2f} by salience, {length:.2f} by length")
 
 
 def main() -> None:

@@ -107,7 +107,7 @@ class Episode:
 
 @dataclass(slots=True)
 class ImportReport:
-    """`stored` + `unchanged` + the sum of `skipped` is `read`. In a preview, `stored` is what was selected."""
+    """`stored` + `unchanged` + the sum of `skipped` is `read`. A preview's `stored` is what was selected."""
 
     format: str
     read: int = 0

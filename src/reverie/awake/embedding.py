@@ -42,7 +42,7 @@ class Embedder:
         return encoded
 
     def catch_up(self, on_progress: Callable[[Progress], None], only: Sequence[int] | None = None) -> int:
-        """Embeds what waits, newest first, and returns how many passages. Stopping loses one batch at most."""
+        """Embeds what waits, newest first, and counts the passages. Stopping loses one batch at most."""
         done = 0
         while True:
             with self._scope.reading() as tx:
@@ -123,5 +123,6 @@ class Embedder:
             )
         if dimensions and group.dimensions not in (None, dimensions):
             raise ModelError(
-                f"{self._name} now gives {dimensions} dimensions, not {group.dimensions}: run `reverie reindex`."
+                f"{self._name} now gives {dimensions} dimensions, not {group.dimensions}: "
+                "run `reverie reindex`."
             )

@@ -129,8 +129,8 @@ class Importer:
         for draft, outcome in outcomes:
             if outcome is Outcome.ID_TAKEN:
                 problem = (
-                    f"The id {draft.source_id!r} in {draft.channel.name} belongs to a message with another author "
-                    'or time: make ids unique, or give this file\'s lines a "source" of their own.'
+                    f"The id {draft.source_id!r} in {draft.channel.name} belongs to a message with another "
+                    'author or time: make ids unique, or give this file\'s lines a "source" of their own.'
                 )
                 self._skip(Skipped("id taken", problem))
             else:

@@ -9,11 +9,11 @@ from itertools import chain
 import Stemmer
 
 STOP_WORDS = frozenset(
-    """a about after again all also am an and any anyone are as at be been before being both but by can could d
-    did do does doing don for from had has have having he her here hers him his how i if in into is it its just
-    ll m me more most my of on or other our ours out over re s she should so some such t than that the their
-    them then there these they this those to too up us ve very was we were what when where which while who whom
-    whose why will with would you your""".split()  # noqa: SIM905  # as a list it would fill 110 lines
+    """a about after again all also am an and any anyone are as at be been before being both but by can
+    could d did do does doing don for from had has have having he her here hers him his how i if in into
+    is it its just ll m me more most my of on or other our ours out over re s she should so some such t
+    than that the their them then there these they this those to too up us ve very was we were what when
+    where which while who whom whose why will with would you your""".split()  # noqa: SIM905  # a list would fill 110 lines
 )
 _LONGEST_TERM = 64
 

@@ -73,4 +73,5 @@ def _is_out_of_time(seen: Evidence) -> NDArray[np.bool_]:
 
 
 def _chance(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    chance: Floats = 1 / (1 + np.exp(-log_odds))
+    return chance

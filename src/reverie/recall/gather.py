@@ -1,7 +1,7 @@
 """Gathers the messages worth scoring: keyword and vector hits, with their neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,9 +55,9 @@ def gather(
     *numbers, terms, vectors = zip(*rows, strict=True)
     passage, episode, position, *_ = columns = np.array(numbers, np.int64)
     order = np.lexsort((passage, position, episode))
+    in_order = (passage[order] >> PASSAGE_BITS, *columns[1:, order])
     return Candidates(
-        passage[order] >> PASSAGE_BITS,
-        *columns[1:, order],
+        **{field.name: column for field, column in zip(fields(Candidates), in_order, strict=False)},
         terms=[terms[row] for row in order.tolist()],
         cosine=cosines(vectors, query.vector)[order],
     )

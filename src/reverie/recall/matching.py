@@ -26,7 +26,8 @@ class Matches(NamedTuple):
     def keyword_strength(self, group: Group) -> Floats:
         """BM25's part for each term, before its weight: 1 for one use in a passage of the usual length."""
         relative_length = self.length[:, None] / max(group.term_count / group.passage_count, 1)
-        return self.counts * 2.2 / (self.counts + 0.3 + 0.9 * relative_length)
+        strength: Floats = self.counts * 2.2 / (self.counts + 0.3 + 0.9 * relative_length)
+        return strength
 
 
 def match(query: Query, passages: Sequence[str]) -> Matches:
@@ -44,7 +45,7 @@ def match(query: Query, passages: Sequence[str]) -> Matches:
 
     alike = np.clip((likeness(vocabulary, asked) - _UNRELATED) / (1 - _UNRELATED), 0, 1)
     alike *= np.array([not term.is_proper for term in query.terms], np.bool_)
-    telling = np.flatnonzero(alike.any(axis=1)[tokens] | is_end)
+    telling = np.flatnonzero(np.asarray(alike.any(axis=1))[tokens] | is_end)
     starts = np.searchsorted(passage[telling], np.arange(len(passages)))
     closest = np.maximum.reduceat(alike[tokens[telling]], starts)
 

@@ -64,12 +64,15 @@ def relevant_hits(tx: Transaction, found: Found) -> list[Hit]:
     if not asked:
         return []
     vector = found.query.vector
-    vectors = topics.vectors_of(tx, [hit.id for hit in found.hits]) if vector is not None else {}
+    cosines = {}
+    if vector is not None:
+        stored = topics.vectors_of(tx, [hit.id for hit in found.hits])
+        cosines = {id_: max((float(each @ vector) for each in own), default=0) for id_, own in stored.items()}
 
     def is_relevant(hit: Hit) -> bool:
         shared = asked.keys() & terms(f"{hit.quote} {hit.author or ''}")
         share = sum(asked[term] for term in shared) / sum(asked.values())
-        cosine = max((float(each @ vector) for each in vectors.get(hit.id, ())), default=0)
+        cosine = cosines.get(hit.id, 0)
         return any(share >= least_share and cosine >= least for least_share, least in _RELEVANT)
 
     return list(filter(is_relevant, found.hits))

@@ -49,7 +49,7 @@ def _own(seen: Evidence) -> _Named:
     yield "meaning: own", seen.meaning
     yield "phrase: pairs", seen.phrasing
     yield "phrase: most pairs", seen.phrasing**2
-    yield "phrase: every term", seen.held.all(axis=1).astype(np.float32)
+    yield "phrase: every term", np.asarray(seen.held.all(axis=1), np.float32)
 
 
 def _conversation(seen: Evidence) -> _Named:

@@ -49,7 +49,9 @@ class Talk:
         return summed
 
     def episode_best(self, values: Floats) -> Floats:
-        return np.maximum.reduceat(values, self._episode_starts)[self._episode]
+        best: Floats = np.maximum.reduceat(values, self._episode_starts)[self._episode]
+        return best
 
     def episode_total(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, self._episode_starts)[self._episode]
+        total: Floats = np.add.reduceat(values, self._episode_starts)[self._episode]
+        return total

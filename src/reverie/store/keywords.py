@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import (
     BigInteger,
+    ColumnElement,
     Select,
     Text,
     bindparam,
@@ -65,6 +66,7 @@ def postings(tx: Transaction, terms: Sequence[str], limit: int, only: MessageFil
 
 
 def _holders(is_sqlite: bool, only: MessageFilter) -> Select[Any]:
+    passage: ColumnElement[Any]
     if is_sqlite:
         passage, matches = _fts.c.rowid, text("keywords MATCH :terms")
     else:

@@ -34,8 +34,8 @@ _OTHER_FIGURE = re.compile(
 )
 _LABEL_REACH = 40
 _PHONE_LABEL = re.compile(
-    r"""(?: \b(?:(?:tele|cell)?phone|tel|mobile|cell|whatsapp|fax|hotline|(?:my|his|her|their)\ number|call|dial
-               |(?:call|text|ring|reach)\ (?:me|us|him|her|them))
+    r"""(?: \b(?:(?:tele|cell)?phone|tel|mobile|cell|whatsapp|fax|hotline|(?:my|his|her|their)\ number
+               |call|dial|(?:call|text|ring|reach)\ (?:me|us|him|her|them))
           | 전화|연락처|電話|电话|手机 )
     (?:[\W_]|number|num|no|is|at|on|번호|番号|号码|[는은は是])*\Z""",
     re.IGNORECASE | re.VERBOSE,
