@@ -33,7 +33,7 @@ test("a reply stays in its own thread when the user switches mid-stream", async 
   await branch(page, "Parallel");
   await exchange(page, "Another matter");
   await request.post(`${modelUrl}/resume`, { data: {} });
-  await expect(page.getByRole("link", { name: "A scripted title" })).toHaveCount(3);
+  await expect(page.getByRole("link", { name: "A scripted title" })).toHaveCount(2); // both have ended
   await expect(replies).toHaveText([/You said: Another matter/]);
 
   await page

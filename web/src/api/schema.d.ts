@@ -2298,7 +2298,7 @@ export interface components {
         };
         /**
          * ImportReport
-         * @description `stored` + `unchanged` + the sum of `skipped` is `read`. In a preview, `stored` is what was selected.
+         * @description `stored` + `unchanged` + the sum of `skipped` is `read`. A preview's `stored` is what was selected.
          */
         ImportReport: {
             /** Format */

@@ -41,7 +41,7 @@ export function Forget({ title, quotes, targets, onForgotten }: Props) {
         {({ messages, facts }) => (
           <p>
             This erases {count(messages, "message")}
-            {facts > 0 && ` and the evidence that ${count(facts, "fact")} took from there`}.
+            {facts > 0 && `, cited by ${count(facts, "fact")}`}.
           </p>
         )}
       </Loaded>

@@ -17,13 +17,15 @@ export function Quote({ citation }: { citation: Citation }) {
   const { quote, author, channel, at, superseded } = citation;
   return (
     <figure className="citation" data-superseded={superseded || undefined}>
-      <Link
-        href={changed({ episode: citation.episode_id, message: citation.message_id })}
-        state={{ quote } satisfies QuoteState}
-        title="Open the thread"
-      >
-        <blockquote className="quote">{quote}</blockquote>
-      </Link>
+      <blockquote className="quote">
+        <Link
+          href={changed({ episode: citation.episode_id, message: citation.message_id })}
+          state={{ quote } satisfies QuoteState}
+          title="Open the thread"
+        >
+          {quote}
+        </Link>
+      </blockquote>
       <figcaption className="meta">
         <span>{joined(author, channel, day(at))}</span>
         {superseded && <Badge tone="amber">Superseded</Badge>}

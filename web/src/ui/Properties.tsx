@@ -8,9 +8,14 @@ export function Properties({ values }: { values: Record<string, unknown> }) {
       {given.map(([name, value]) => (
         <div key={name}>
           <dt>{words(name)}</dt>
-          <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+          <dd>{written(value)}</dd>
         </div>
       ))}
     </dl>
   );
+}
+
+function written(value: unknown): string {
+  if (Array.isArray(value)) return value.map(written).join(", ");
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -15,7 +15,7 @@ resumed = threading.Semaphore(0)
 
 
 def reply(request):
-    last = request.body["messages"][-1]["content"]
+    last = request.body["messages"][-1]["content"].split("\n\n")[-1]  # unanswered turns come joined
     if request.body.get("stream"):
         whole = streamed("You said: ", last)
         return Response(_pausing(whole.body), headers=whole.headers) if "slowly" in last else whole

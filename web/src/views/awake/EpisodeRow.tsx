@@ -35,7 +35,9 @@ export function EpisodeRow({ episode }: { episode: Episode }) {
           ))}
         </span>
         <span className="grow clipped">{participants.join(", ")}</span>
-        <span title={`Observed by ${episode.provider}`}>{joined(episode.source, indexingOf(episode))}</span>
+        <span title={joined(episode.source, `observed by ${episode.provider}`)}>
+          {joined(episode.source?.split(":")[0], indexingOf(episode))}
+        </span>
       </footer>
     </article>
   );

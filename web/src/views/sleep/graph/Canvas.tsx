@@ -1,7 +1,7 @@
 import "@xyflow/react/dist/style.css";
 
-import { Background, Controls, MiniMap, ReactFlow } from "@xyflow/react";
-import { useMemo } from "react";
+import { Background, Controls, MiniMap, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
+import { useEffect, useMemo } from "react";
 
 import type { GraphNeighbourhood } from "@/api/schema";
 import { listIn } from "@/lib/address";
@@ -13,7 +13,7 @@ import { FactLine } from "./FactLine";
 
 const NODE_TYPES = { box: Box };
 const EDGE_TYPES = { fact: FactLine };
-const READABLE = { minZoom: 0.6, maxZoom: 1.1, padding: 0.06 };
+const READABLE = { minZoom: 0.5, maxZoom: 1.1, padding: "40px" } as const;
 
 export function Canvas({ graph, hide }: { graph: GraphNeighbourhood; hide: string | undefined }) {
   const { nodes, edges } = useMemo(() => elementsOf(graph, listIn(hide)), [graph, hide]);
@@ -36,9 +36,18 @@ export function Canvas({ graph, hide }: { graph: GraphNeighbourhood; hide: strin
         fitViewOptions={READABLE}
       >
         <Background gap={22} />
-        <Controls showInteractive={false} />
+        <Controls showInteractive={false} position="top-right" />
+        <FitOnResize />
         <MiniMap<BoxNode> pannable zoomable nodeClassName={({ data }) => `tone-${toneOfType(data.type)}`} />
       </ReactFlow>
     </div>
   );
+}
+
+/** A panel that opens takes room from the canvas, and must not cover what was chosen. */
+function FitOnResize() {
+  const { fitView } = useReactFlow();
+  const width = useViewportStore((state) => state.width);
+  useEffect(() => void fitView(READABLE), [fitView, width]);
+  return null;
 }

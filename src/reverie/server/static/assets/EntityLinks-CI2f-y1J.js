@@ -1,1 +1,0 @@
-import{L as e,ft as r}from"./index-DxK0Qu9M.js";import{n,t}from"./entities-tFFXHNYG.js";var i=r();function a({entities:r}){return i.jsx(`div`,{className:`row`,children:r.map(({id:r,name:a,type:o})=>i.jsx(e,{href:t(r),className:`chip tone-${n(o)}`,title:o,children:i.jsx(`span`,{className:`clipped`,children:a})},r))})}export{a as t};

@@ -1,1 +1,0 @@
-import{ft as e,j as t}from"./index-DxK0Qu9M.js";var n=e();function r({values:e}){let r=Object.entries(e).filter(([,e])=>e!=null);return r.length?n.jsx(`dl`,{className:`properties`,children:r.map(([e,r])=>n.jsxs(`div`,{children:[n.jsx(`dt`,{children:t(e)}),n.jsx(`dd`,{children:typeof r==`string`?r:JSON.stringify(r)})]},e))}):null}export{r as t};
