@@ -87,7 +87,15 @@ def store_note(tx: Transaction, message: Message) -> StoredMessage:
         raise InputError(
             f"The id {draft.source_id!r} belongs to a message with another author or time: use another."
         )
+    if outcome is Outcome.EDITED and not _may_edit(tx, draft.author):
+        raise InputError(
+            f"The id {draft.source_id!r} belongs to a message that only its author may edit: use another."
+        )
     channel = directory.find_channel(tx, draft.channel)
     assert channel  # it was saved with the message
     message_id = messages.known(tx, channel.id, [draft.source_id])[draft.source_id].id
     return messages.by_id(tx, [message_id])[message_id]
+
+
+def _may_edit(tx: Transaction, author: Person | None) -> bool:
+    return tx.reader is None or bool(author and tx.group.redact(tx.reader) in (author.key, author.name))

@@ -39,7 +39,7 @@ class Caller:
         if self.role.includes(role):
             return
         if self.kind == "guest":
-            raise _unauthorised("Reviewing and forgetting need a token: use the link that `serve` printed.")
+            raise unauthorised("Reviewing and forgetting need a token: use the link that `serve` printed.")
         raise RefusedError(
             HTTPStatus.FORBIDDEN, f"This token's role is {self.role}: ask for one whose role is {role}."
         )
@@ -69,7 +69,7 @@ class Gate:
     def holder_of(self, secret: str) -> Caller:
         if caller := self._find(secret):
             return caller
-        raise _unauthorised("The token is unknown or revoked: ask for a new one, or use the newest link.")
+        raise unauthorised("The token is unknown or revoked: ask for a new one, or use the newest link.")
 
     def open(self, request: Request, group: str, role: Role) -> Memory:
         caller = self.identify(request)
@@ -85,7 +85,7 @@ class Gate:
             return caller
         if self._admits_guests and not self._tokens.any_issued():
             return _GUEST
-        raise _unauthorised("This server needs a token: sign in, or send `Authorization: Bearer TOKEN`.")
+        raise unauthorised("This server needs a token: sign in, or send `Authorization: Bearer TOKEN`.")
 
     def _find(self, secret: str) -> Caller | None:
         if secrets.compare_digest(digest_of(secret), self._owner_digest):
@@ -101,7 +101,7 @@ def cookie_name(request: Request) -> str:
     return f"reverie-{request.url.port or 'token'}"
 
 
-def _unauthorised(detail: str) -> RefusedError:
+def unauthorised(detail: str) -> RefusedError:
     return RefusedError(HTTPStatus.UNAUTHORIZED, detail, {"WWW-Authenticate": "Bearer"})
 
 

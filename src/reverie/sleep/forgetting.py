@@ -134,8 +134,13 @@ def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Dele
     """Forgets what a source says was deleted there, and returns how many of those were stored."""
     if not deletions:
         return 0
-    with scope.whole_group().writing() as tx:
+    with scope.writing() as own:
+        tx = own.unrestricted()
+        closed = {
+            (each.source, each.key) for each in directory.all_channels(tx) if each.id in own.hidden_channels
+        }
         keys = {(each.channel.source, each.channel.key, each.source_id) for each in deletions}
+        keys = {key for key in keys if key[:2] not in closed}
         stored = erasure.messages_where(tx, "source_id", {each.source_id for each in deletions})
         doomed = [
             message for message in stored if (message.source, message.channel_key, message.source_id) in keys

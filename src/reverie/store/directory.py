@@ -95,10 +95,13 @@ def save_people(
         for keys in chunks(by_key)
         for row in tx.rows(in_source.where(people.c.key.in_(keys)))
     }
+    # A reader is known by name, so one who could rename a member could take their place.
+    is_news = any(known.name != by_key[key].name for key, known in stored.items())
+    insiders = _members_of(tx, tx.hidden_channels) if is_news else set()
     ids, changed = {}, []
     for key, person in by_key.items():
         old = stored.get(key) or StoredPerson(tx.group.new_id(), source, key, person.name, [], public)
-        name = person.name if renames else old.name
+        name = person.name if renames and old.id not in insiders else old.name
         aliases = sorted({old.name, person.name, *old.aliases, *person.aliases} - {name})
         new = old._replace(name=name, aliases=aliases, public=public or old.public)
         ids[key] = new.id
@@ -109,6 +112,11 @@ def save_people(
         tx.group.people_revision += 1
         changes.record(tx, [changes.Consumer.NAMES], {person.id: 0 for person in changed})
     return ids
+
+
+def _members_of(tx: Transaction, channel_ids: Collection[int]) -> set[int]:
+    listed = (select(members.c.person_id).where(members.c.channel_id.in_(ids)) for ids in chunks(channel_ids))
+    return {person_id for query in listed for person_id in tx.values(query.distinct())}
 
 
 def find_channel(tx: Transaction, channel: Channel) -> StoredChannel | None:

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import PlainTextResponse
 from pydantic import Field
 
+from reverie.access import Role
 from reverie.experience import (
     Agent,
     Edge,
@@ -188,8 +189,10 @@ def add_node(agent: _Recorder, body: NewNode) -> Node:
 
 
 @router.patch("/nodes/{node_id}")
-def update_node(agent: _Recorder, node_id: Id, body: NodeChange) -> Node:
+def update_node(agent: _Recorder, caller: Who, node_id: Id, body: NodeChange) -> Node:
     """What is not given is kept."""
+    if agent.get(node_id).author != agent.name:
+        caller.require(Role.REVIEW)  # the old text is gone for good
     return agent.update(node_id, **body.model_dump())
 
 

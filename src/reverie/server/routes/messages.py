@@ -5,7 +5,9 @@ from typing import Any, Literal
 
 from fastapi import APIRouter
 
+from reverie.access import Role
 from reverie.awake.notes import DEFAULT_CHANNEL
+from reverie.incoming import Origin
 from reverie.records import Episode, Extent, Margin, StoredMessage
 from reverie.server.gate import Caller
 from reverie.server.services import Reading, Who, Writing
@@ -21,8 +23,12 @@ class _Said(Body):
     origin: Literal["person", "assistant", "agent"] = "person"
 
     def by(self, caller: Caller) -> dict[str, Any]:
-        """A person's token writes in no other name."""
-        return {**self.model_dump(), "author": caller.person or self.author}
+        """A person's token writes in no other name. A write token that names nobody speaks as an agent."""
+        said = {**self.model_dump(), "author": caller.person or self.author}
+        is_unsigned = not said["author"] and "origin" not in self.model_fields_set
+        if is_unsigned and caller.name and caller.role is Role.WRITE:
+            return {**said, "author": f"{caller.name} (agent)", "origin": Origin.AGENT}
+        return said
 
 
 class NewMessage(_Said):

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import anyio
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.requests import ClientDisconnect
 
@@ -16,9 +17,10 @@ from reverie.errors import InputError, ModelError
 from reverie.memory import Memory, OnProgress
 from reverie.records import Status
 from reverie.server.errors import RefusedError
+from reverie.server.gate import Caller, unauthorised
 from reverie.server.jobs import Job, Owner
 from reverie.server.routes.system import get_status
-from reverie.server.services import Reading, Server, Who, Writing
+from reverie.server.services import Reading, Server, Services, Who, Writing
 from reverie.server.shapes import Name, Names, Page, Paging, When
 
 LARGEST_UPLOAD = 2 * 2**30
@@ -54,9 +56,9 @@ def list_demo_questions(_: Who) -> list[str]:
 
 
 @router.post("/demo/replay")
-def replay_demo(memory: Writing, caller: Who) -> Demo:
+def replay_demo(memory: Writing, caller: Who, server: Server) -> Demo:
     """Loads a small invented history into a group that holds nothing else. Doing so again changes nothing."""
-    demo.load(memory)
+    demo.load(server.pool.get(memory.group))  # the caller may not see all that the group holds
     return Demo(get_status(memory, caller), demo.questions())
 
 
@@ -75,13 +77,7 @@ async def upload_export(
     choices: Annotated[_Choices, Depends()],
 ) -> Job:
     """The body is the file itself. A job reads it, embeds and sleeps; or, in a `preview`, only counts."""
-    if caller.kind == "token":
-        caller.require(Role.REVIEW)  # an export speaks for other people, and can delete their messages
-    if choices.include_private and caller.kind != "owner":
-        raise RefusedError(
-            HTTPStatus.FORBIDDEN,
-            "Only the owner imports private channels: use the link that `serve` printed.",
-        )
+    await run_sync(_require_trust, server, caller, memory.group, choices)
     folder = TemporaryDirectory(prefix="reverie-upload-")
 
     def work(job: Job, on_progress: OnProgress) -> None:
@@ -115,6 +111,22 @@ def list_jobs(memory: Reading, caller: Who, server: Server, paging: Paging) -> P
 @router.get("/jobs/{job_id}")
 def get_job(memory: Reading, caller: Who, server: Server, job_id: Name) -> Job:
     return _current(memory, server.jobs.get(Owner(memory.group, caller.reader), job_id))
+
+
+def _require_trust(server: Services, caller: Caller, group: str, choices: _Choices) -> None:
+    """An export speaks for other people: it can rename them, and edit and delete their messages."""
+    if choices.include_private and caller.kind != "owner":
+        raise RefusedError(
+            HTTPStatus.FORBIDDEN,
+            "Only the owner imports private channels: use the link that `serve` printed.",
+        )
+    if caller.kind != "guest":
+        caller.require(Role.REVIEW)
+    elif not choices.preview and server.pool.get(group).channels():
+        raise unauthorised(
+            "An export can change what this group holds, so it needs a token: "
+            "use the link that `serve` printed, or a new group."
+        )
 
 
 def _current(memory: Memory, job: Job) -> Job:
