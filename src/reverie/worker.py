@@ -90,8 +90,7 @@ class Worker:
         for group, backlog in backlogs.items():
             if not self._stopping.is_set() and self._is_due(group, backlog):
                 with workers.claim(self._database, group) as is_ours:
-                    if is_ours:
-                        self._tend(group)
+                    if is_ours and self._tend(group):
                         self._visits[group] = _Visit(backlog.revision, time.monotonic())
         self._seen = backlogs
 
@@ -109,9 +108,10 @@ class Worker:
             return False
         return waited > _LONGEST_WAIT_SECONDS
 
-    def _tend(self, group: str) -> None:
-        memory = Memory(self._database, group, settings=self._settings)
+    def _tend(self, group: str) -> bool:
+        """False if it should be tried again soon. One group's fault must not stop the others' upkeep."""
         try:
+            memory = Memory(self._database, group, settings=self._settings)
             try:
                 memory.embed(self._check)
             except ModelError as error:  # facts need no vectors
@@ -119,11 +119,13 @@ class Worker:
             run = memory.sleep(self._check)
             log.info("slept", extra={"group": group, "episodes": run.episodes, "failures": len(run.failures)})
         except StoppedError:
-            return
-        except StoreError:
-            raise
-        except Exception:  # one group's fault must not stop the others' upkeep
+            return False
+        except StoreError as error:
+            log.warning(str(error), extra={"group": group})
+            return False
+        except Exception:
             log.exception("upkeep failed", extra={"group": group})
+        return True
 
     def _check(self, _: Progress) -> None:
         if self._stopping.is_set():
