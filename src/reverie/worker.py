@@ -115,7 +115,7 @@ class Worker:
             try:
                 memory.embed(self._check)
             except ModelError as error:  # facts need no vectors
-                log.warning(str(error))
+                log.warning("%s", error)
             run = memory.sleep(self._check)
             log.info("slept", extra={"group": group, "episodes": run.episodes, "failures": len(run.failures)})
         except StoppedError:

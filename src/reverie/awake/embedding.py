@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from reverie.errors import ModelError
 from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
+from reverie.models.endpoint import ServerReportedError
 from reverie.records import Progress, Stage
 from reverie.settings import Settings
 from reverie.store import changes, episodes, passages, vectors
@@ -25,6 +26,7 @@ log = logging.getLogger("reverie")
 class Embedder:
     def __init__(self, scope: Scope, settings: Settings) -> None:
         self._scope = scope.whole_group()
+        self._serves_reader = scope.reader is not None
         self._settings = settings
         self._name = encoder_name(settings)
         self._encoder: Encoder | None = None
@@ -71,7 +73,7 @@ class Embedder:
         """Logged when it is new."""
         notice = f"Keyword search only. {error}"
         if notice != self._last_notice:
-            log.warning(notice)
+            log.warning("Keyword search only. %s", error)
         self._last_notice = notice
         return notice
 
@@ -107,13 +109,16 @@ class Embedder:
 
     def _encode(self, texts: Sequence[str]) -> Vectors:
         if self._failure and time.monotonic() < self._failure[0]:
-            raise ModelError(str(self._failure[1]))  # so that a model that is down does not slow every call
+            raise self._failure[1].with_traceback(None)  # or a model that is down would slow every call
         try:
             self._encoder = self._encoder or load_encoder(self._settings)
             return unit(self._encoder.encode(texts))
         except ModelError as error:
-            self._failure = (time.monotonic() + _RETRY_SECONDS, error)
-            raise
+            failure = error
+        if self._serves_reader and isinstance(failure, ServerReportedError):
+            failure = ModelError(failure.unquoted)  # the server may repeat text from any channel
+        self._failure = (time.monotonic() + _RETRY_SECONDS, failure)
+        raise failure
 
     def _require_same_model(self, group: Group, dimensions: int | None = None) -> None:
         if group.encoder not in (None, self._name):

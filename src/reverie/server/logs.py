@@ -5,6 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
+from reverie.models.endpoint import ServerReportedError
+
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "color_message"}
 
 
@@ -25,10 +27,18 @@ class _JsonLines(logging.Formatter):
             "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             # Another library's message may be filled in from a request.
-            "event": record.getMessage() if is_own else f"{record.name}.{record.funcName}:{record.lineno}",
+            "event": _event(record) if is_own else f"{record.name}.{record.funcName}:{record.lineno}",
             **{name: value for name, value in vars(record).items() if is_own and name not in _STANDARD},
         }
         if error := record.exc_info and record.exc_info[1]:
             line["error"] = type(error).__name__
             line["stack"] = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)]
         return json.dumps(line, default=str)
+
+
+def _event(record: logging.LogRecord) -> str:
+    """A model's server may repeat the text that it was sent."""
+    given = tuple(
+        each.unquoted if isinstance(each, ServerReportedError) else each for each in record.args or ()
+    )
+    return str(record.msg) % given if given else str(record.msg)
