@@ -3,9 +3,7 @@
 import os
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from reverie import moments
 from reverie.awake import notes
@@ -14,22 +12,21 @@ from reverie.awake.selection import Selection
 from reverie.chat import Chats
 from reverie.chat.ingestion import ingest_early
 from reverie.chat.replying import Means
-from reverie.errors import InputError, NotFoundError
+from reverie.errors import InputError
 from reverie.experience import Agent
-from reverie.experience.transcripts import store_calls
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Message, Origin, Relation
 from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
 from reverie.moments import When
+from reverie.recall import browsing
 from reverie.recall.answering import Recaller
 from reverie.recall.bubbles import Bubble, Explorer
 from reverie.recall.context import DEFAULT_BUDGET, Context, Packer, Quotas
 from reverie.recall.relevance import material_for
 from reverie.recall.search import Filters, Searcher
 from reverie.recall.superseded import Superseded
-from reverie.recall.written_back import retrieval_episode
 from reverie.records import (
     Answer,
     AuditEntry,
@@ -52,13 +49,15 @@ from reverie.skills.journal import Journal
 from reverie.skills.workbench import Skills, notes_for
 from reverie.sleep import copies, cycle, forgetting, redacting
 from reverie.sleep.curation import Graph
-from reverie.store import audit, changes, directory, episodes, messages, runs
+from reverie.store import audit, changes, episodes, runs
 from reverie.store.changes import Consumer
 from reverie.store.database import Database
-from reverie.store.experience import partition
 from reverie.store.migrate import open_store
 from reverie.store.scope import Scope, require_group_name
 from reverie.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from reverie.archive.importing import Import
 
 Names = str | Collection[str] | None
 OnProgress = Callable[[Progress], None]
@@ -140,42 +139,12 @@ class Memory:
         **selection: Any,
     ) -> ImportReport:
         """Imports an export of any known format. Further keywords are the fields of `Selection`."""
-        from reverie.archive.restoring import open_archive, restore  # late: most commands need no reader
-
-        with open_archive(Path(path)) as archive:
-            if archive:
-                report = restore(self._scope, archive, Selection(**selection), on_progress, preview=preview)
-            else:
-                options = (workspace_url, date, Selection(**selection), on_progress)
-                report = self._read_export(path, *options, preview=preview, keep_links=keep_links)
+        coming = self._import(Selection(**selection), on_progress, keep_links=keep_links)
+        report = coming.of_path(path, workspace_url, date, preview=preview)
         if embed and not preview:
             report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
             report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
             copies.catch_up(self._scope)
-        return report
-
-    def _read_export(
-        self,
-        path: str | os.PathLike[str],
-        workspace_url: str | None,
-        date: When | None,
-        selection: Selection,
-        on_progress: OnProgress,
-        *,
-        preview: bool,
-        keep_links: bool,
-    ) -> ImportReport:
-        from reverie.awake.importer import Importer, check_workspace
-        from reverie.sources import open_export
-
-        with open_export(Path(path), workspace_url=workspace_url, date=date) as export:
-            importer = Importer(self._scope, str(path), export, selection, on_progress, store_calls)
-            if preview:
-                return importer.preview()
-            if not self._group_was_named:
-                check_workspace(self._scope, export.workspace, str(path))
-            report = importer.run(keep_links=keep_links)
-        report.deleted = forgetting.carry_out(self._scope, self._sleeper.consolidator, importer.deletions)
         return report
 
     def export(
@@ -209,14 +178,9 @@ class Memory:
         on_progress: OnProgress = _quietly,
     ) -> ImportReport:
         """Reads what changed in the workspace of the setting `slack_token`, or with `full` all of it."""
-        from reverie.awake.syncing import SlackSync
-
         selection = Selection(include_bots, include_private, channels=channels, since=since)
-        sync = SlackSync(self._scope, self.settings, selection)
-        if not self._group_was_named:
-            sync.check_workspace()
-        carry_out = partial(forgetting.carry_out, self._scope, self._sleeper.consolidator)
-        report = sync.run(carry_out, on_progress, full=full, keep_links=keep_links)
+        coming = self._import(selection, on_progress, keep_links=keep_links)
+        report = coming.of_slack(self.settings, full=full)
         if embed:
             report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
         return report
@@ -396,25 +360,14 @@ class Memory:
 
     def episode(self, episode_id: int) -> Episode:
         with self._scope.reading() as tx:
-            if current := episodes.current_id(tx, episode_id):
-                return episodes.by_id(tx, current)
-            if retrieval := retrieval_episode(tx, episode_id):
-                return retrieval
-        raise NotFoundError(f"There is no episode {episode_id}: take an id from a citation or a hit.")
+            return browsing.episode(tx, episode_id)
 
     def episodes(
         self, limit: int = 20, offset: int = 0, *, channel: str | None = None, intent: str | None = None
     ) -> list[Episode]:
         """Newest first."""
         with self._scope.reading() as tx:
-            named = {each.id for each in directory.all_channels(tx) if channel and each.answers_to(channel)}
-            return episodes.newest(
-                tx,
-                channel_ids=named if channel else None,
-                intent=intent,
-                limit=max(limit, 0),
-                offset=max(offset, 0),
-            )
+            return browsing.newest_episodes(tx, limit, offset, channel, intent)
 
     def forget(
         self,
@@ -450,7 +403,7 @@ class Memory:
 
     def channels(self) -> list[str]:
         with self._scope.reading() as tx:
-            return sorted({channel.name for channel in directory.all_channels(tx)})
+            return browsing.channel_names(tx)
 
     def set_time_zone(self, name: str) -> None:
         """The zone in which "tomorrow", "in March" and times without an offset are read. UTC by default."""
@@ -463,27 +416,17 @@ class Memory:
     def extent(self) -> Extent:
         """The period that memory covers. Unlike `status`, it counts nothing, so it is quick at any size."""
         with self._scope.reading() as tx:
-            return Extent(*map(moments.to_datetime, (episodes.earliest_at(tx), episodes.latest_at(tx))))
+            return browsing.extent(tx)
 
     def status(self) -> Status:
         with self._scope.reading() as tx:
-            totals = messages.totals(tx)
-            return Status(
-                store=self._scope.database.name,
-                group=self.group,
-                time_zone=tx.group.time_zone,
-                messages=totals.messages,
-                episodes=totals.episodes,
-                channels=totals.channels,
-                people=totals.people,
-                first_message_at=moments.to_datetime(totals.first_at),
-                last_message_at=moments.to_datetime(totals.last_at),
-                embedding_model=tx.group.encoder,
-                pending_vectors=sum(
-                    part.passage_count - part.vector_count for part in (tx.group, partition.reading(tx).group)
-                ),
-                pending_sleep=changes.count(tx, Consumer.SLEEP),
-            )
+            return browsing.status(tx, self._scope.database.name)
+
+    def _import(self, selection: Selection, on_progress: OnProgress, *, keep_links: bool) -> "Import":
+        from reverie.archive.importing import Import  # late: most commands need no reader
+
+        consolidator = self._sleeper.consolidator
+        return Import(self._scope, self._group_was_named, consolidator, selection, keep_links, on_progress)
 
 
 def _present(tx: Transaction, as_of: When | None) -> int:

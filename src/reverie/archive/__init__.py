@@ -1,1 +1,1 @@
-"""Takes a memory out of its store: exports, backups, and the restoring of an export."""
+"""A memory in bulk: imports, exports, backups, and the restoring of an export."""
