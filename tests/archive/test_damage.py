@@ -84,3 +84,9 @@ def test_only_the_owner_restores_and_only_the_whole(exported, db, memory):
             memory.import_path(exported, **option)
     with Memory(db, reader="Sam") as seen, pytest.raises(InputError, match="a reader cannot restore"):
         seen.import_path(exported)
+
+
+def test_a_note_that_quotes_an_exports_line_is_imported_as_a_note(memory, tmp_path):
+    note = tmp_path / "format.md"
+    note.write_text('# Format\n\nOur rows look like this:\n\n{"table": "users", "row": {"id": 1}}\n')
+    assert memory.import_path(note, embed=False).stored == 1

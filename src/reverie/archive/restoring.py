@@ -19,7 +19,7 @@ from reverie.language.redaction import Redactor
 from reverie.language.redaction.values import redact_within
 from reverie.language.text import storable
 from reverie.records import ImportReport, Progress, Stage
-from reverie.sources.files import open_files
+from reverie.sources.files import File, open_files
 from reverie.sources.jsonl import is_whole_export
 from reverie.sources.reader import DamageError
 from reverie.store import changes, corrections, episodes, messages, passages
@@ -50,10 +50,16 @@ def open_archive(path: Path) -> Iterator[Archive | None]:
         return
     with open_files(path) as files:
         try:
-            is_ours = len(files.all) == 1 and is_whole_export(files.all[0].head())
+            is_ours = len(files.all) == 1 and _is_export(files.all[0])
         except DamageError:  # which the readers of other formats report
             is_ours = False
         yield Archive.checked(files.all[0]) if is_ours else None
+
+
+def _is_export(file: File) -> bool:
+    """A note or an e-mail may quote an export's lines, but does not open with one."""
+    head = file.head()
+    return is_whole_export(head) and (file.suffix in (".jsonl", ".ndjson") or head.lstrip().startswith(b"{"))
 
 
 def restore(
