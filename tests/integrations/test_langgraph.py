@@ -87,3 +87,12 @@ def test_addresses_are_redacted_and_still_tell_users_apart(sqlite_db, disk_bytes
         assert store.get(("users",), "ann@example.com").value["user"] == "ann"
         assert ReverieStore(Memory(sqlite_db, "other")).search(()) == []
         assert b"example.com" not in disk_bytes(sqlite_db)
+
+
+def test_a_filter_finds_a_value_that_was_redacted(sqlite_db):
+    with Memory(sqlite_db) as memory:
+        store = ReverieStore(memory)
+        for name in ("sam", "ines"):
+            store.put(("users",), name, {"email": f"{name}@example.com"})
+        for wanted in ("sam@example.com", {"$eq": "sam@example.com"}):
+            assert [item.key for item in store.search(("users",), filter={"email": wanted})] == ["sam"]

@@ -9,7 +9,7 @@ from typing import Any
 
 from reverie import moments
 from reverie.awake.embedding import Embedder
-from reverie.experience import writing
+from reverie.experience import cleaning, writing
 from reverie.experience.matching import Matcher
 from reverie.experience.writing import Entry
 from reverie.recall.search import clean_question
@@ -62,6 +62,11 @@ class Shelf:
         with self._scope.writing() as tx:
             if node := _at(tx, path):
                 audit.note(tx.home, "experience.remove", node.id, count=writing.remove(tx, node.id))
+
+    def as_stored(self, value: Mapping[str, Any]) -> dict[str, Any]:
+        """Redacted as `put` would, to be compared with what is there."""
+        with self._scope.reading() as tx:
+            return dict(cleaning.value(tx, "value", dict(value)))
 
     def under(self, prefix: Sequence[str] = (), query: str | None = None) -> list[Shelved]:
         """All that is below a path: the best match to `query` first, or else the latest."""

@@ -59,7 +59,8 @@ class ReverieStore(BaseStore):
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         below = self._shelf.under(op.namespace_prefix, op.query)
-        passing = [each for each in below if _passes(each.value, op.filter or {})]
+        wanted = self._shelf.as_stored(op.filter) if op.filter else {}
+        passing = [each for each in below if _passes(each.value, wanted)]
         return [SearchItem(**_fields(each), score=each.score) for each in passing[op.offset :][: op.limit]]
 
     def _namespaces(self, op: ListNamespacesOp) -> list[tuple[str, ...]]:
