@@ -76,7 +76,7 @@ def about_entities(view: GraphView, asking: Asking, entities: list[str], present
     proof = view.cite(finding.proof)
     proven = {(citation.message_id, citation.quote) for citation in proof}
     replaced = view.cite(finding.replaced, superseded=True)
-    history = [old for old in replaced if (old.message_id, old.quote) not in proven]
+    history = [old for old in replaced if (old.message_id, old.quote) not in proven and old.quote[-1] != "?"]
     citations = [*proof, *history[: max(0, _MOST_CITATIONS - len(proof))]]
     return GraphAnswer(asking, entities, _text(finding), citations)
 
