@@ -257,3 +257,71 @@ def test_a_fact_is_found_in_a_busy_room(hear):
 def test_a_fact_late_in_a_long_message_quotes_only_its_sentence(hear):
     (fact,) = hear((ADA, "The weather was fine and the buses ran on time. " * 30 + "Ben owns fare-store."))
     assert [citation.quote for citation in fact.evidence] == ["Ben owns fare-store."]
+
+
+def deadlines(facts):
+    return [(fact.subject, fact.object, day(fact.invalid_at)) for fact in facts if fact.predicate == "due"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the fare review deadline has moved to March 21",
+        "we won't make March 14 for the fare review, so it's due March 21",
+        "the fare review was due March 14, now it's due March 21",
+        "fare review deadline extended by a week, so March 21",
+    ],
+)
+def test_a_moved_deadline_stays_with_its_task_and_has_only_the_new_date(hear, text):
+    facts = hear((ADA, "the fare review is due March 7"), (BEN, text, 1))
+    assert sorted(deadlines(facts), key=lambda deadline: deadline[1]) == [
+        ("the fare review", "2025-03-07", "2025-03-05"),
+        ("the fare review", "2025-03-21", None),
+    ]
+
+
+def test_a_deadline_in_a_relative_clause_belongs_to_the_blocker(hear):
+    facts = hear((ADA, "the depot opening is blocked on the permit, which is due friday"))
+    assert deadlines(facts) == [("the permit", "2025-03-07", None)]
+
+
+def test_a_date_that_is_demanded_is_for_the_task_just_taken_and_not_the_speakers_own(hear):
+    facts = hear((ADA, "I'll take TRK-14"), (BEN, "I'll take TRK-20"), (ADA, "thanks, I need it by friday"))
+    assert deadlines(facts) == [("TRK-20", "2025-03-07", None)]
+
+
+def test_what_later_gets_a_deadline_was_assigned_and_not_owned(hear):
+    facts = hear((BEN, "the route map is mine"), (ADA, "the route map is due friday"))
+    assert triples(facts) == {("the route map", "assigned_to", BEN), ("the route map", "due", "2025-03-07")}
+
+
+def test_an_owner_can_take_a_thing_back(hear):
+    facts = hear(
+        (ADA, "I own fare-store"),
+        (ADA, "Ben takes over fare-store", 1),
+        (ADA, "I'm reclaiming fare-store", 9),
+    )
+    assert [fact.subject for fact in facts if not fact.invalid_at] == [ADA]
+
+
+def test_a_holder_who_was_named_by_mistake_never_held_it(hear):
+    facts = hear((BEN, "hi"), (CY, "hi"), (ADA, "TRK-14 goes to Ben"), (ADA, "oops, TRK-14 goes to Cy"))
+    assert triples(facts) == {("TRK-14", "assigned_to", CY)}
+
+
+def test_a_follow_up_question_names_what_the_answer_claims(hear):
+    facts = hear((ADA, "What about the ticket printer?"), (BEN, "that's mine"))
+    assert triples(facts) == {(BEN, "owns", "the ticket printer")}
+
+
+def test_a_reversal_that_says_what_holds_instead_makes_a_new_decision(hear):
+    facts = hear(
+        (ADA, "We decided to close the kiosk on Sundays."),
+        (ADA, "I'm reversing the decision to close the kiosk on Sundays. We open all week instead", 5),
+    )
+    assert [fact.object for fact in facts if not fact.invalid_at] == ["We open all week instead"]
+
+
+def test_being_unblocked_does_not_finish_a_task(hear):
+    facts = hear((BEN, "I'll do the fare review"), (BEN, "survey came in, fare review no longer blocked", 2))
+    assert [(fact.predicate, fact.invalid_at) for fact in facts] == [("assigned_to", None)]

@@ -8,7 +8,7 @@ from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.sleep.findings import Findings
 from reverie.sleep.neighbourhood import affected_by
-from reverie.sleep.people import Roster
+from reverie.sleep.people import Roster, nicknames
 from reverie.sleep.replace import replace_assertions
 from reverie.sleep.resolve import Rulings, resolve
 from reverie.store import assertions, corrections, directory, mentions, nodes, retrievals, statements
@@ -42,7 +42,8 @@ class Consolidator:
     def people_called(self, tx: Transaction, known_as: Iterable[str]) -> Diff:
         """Looks again at the mentions that people who came, went or were renamed may answer to."""
         names = [read_name(name, Family.PARTY) for name in known_as]
-        alike = mentions.spellings(tx, "word", {word for name in names for word in name.words})
+        words = {word for name in names for word in (*name.words, *nicknames(name.words))}
+        alike = mentions.spellings(tx, "word", words)
         alike |= mentions.spellings(tx, "key", {name.key for name in names})
         return self.names(tx, {name.key for name in alike if Family.of_key(name.key) is Family.PARTY})
 

@@ -1,14 +1,14 @@
 """Decides which entity each mention means. The answer depends on the mentions, never on their arrival."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reverie.assertions import ALIAS
+from reverie.assertions import ALIAS, FINISHED
 from reverie.graph.names import Family, Name, is_identifier, read_name
 from reverie.language.likeness import is_english
 from reverie.sleep.people import Roster
-from reverie.sleep.shortening import Use, may_shorten, misspells, overlap, shortens
+from reverie.sleep.shortening import Use, clips, may_shorten, misspells, overlap, shortens
 from reverie.store.mentions import Occurrence
 
 MentionId = tuple[int, str]  # an assertion's id, and a side
@@ -46,6 +46,10 @@ def _name(mention: Occurrence) -> Name:
     return read_name(mention.text, Family.of_key(mention.key))
 
 
+def _use(mention: Occurrence) -> Use:
+    return Use(_name(mention), mention.type, mention.said_at)
+
+
 def _respelt(mentions: list[Occurrence], rulings: Rulings) -> list[Occurrence]:
     """Each mistyped name as the one name that it is a slip from."""
     first_uses = {_name(mention): mention for mention in reversed(mentions)}
@@ -76,6 +80,9 @@ class _Resolver:
         self._links = {**dict(self._aliases()), **rulings.merged}
         self._linked = {*self._links, *self._links.values()}
         self._resolved: dict[MentionId, str] = {}
+        self._uses = Counter(mention.key for mention in self._mentions)
+        self._first_deadline_at: dict[str, int] = {}
+        self._finished_at: dict[str, int] = {}
         # The mentions resolved so far that a later, shorter one may mean.
         self._by_word: defaultdict[str, defaultdict[Name, list[Occurrence]]] = defaultdict(
             lambda: defaultdict(list)
@@ -84,11 +91,19 @@ class _Resolver:
     def entities(self) -> dict[MentionId, str]:
         for mention in sorted(self._mentions, key=self._turn):
             key = mention.key if mention.key in self._split else self._meaning(mention)
-            self._resolved[_id(mention)] = self._follow_links(key)
+            entity = self._resolved[_id(mention)] = self._follow_links(key)
+            self._note_progress(entity, mention)
             if mention.key not in self._split and not _recalls_decision(mention):
                 for word in set(_name(mention).words):
                     self._by_word[word][_name(mention)].append(mention)
         return self._resolved
+
+    def _note_progress(self, entity: str, mention: Occurrence) -> None:
+        at = mention.said_at
+        if mention.predicate == FINISHED:
+            self._finished_at[entity] = max(at, self._finished_at.get(entity, at))
+        elif mention.predicate == "due":
+            self._first_deadline_at[entity] = min(at, self._first_deadline_at.get(entity, at))
 
     @staticmethod
     def _turn(mention: Occurrence) -> tuple[bool, int, int, str]:
@@ -104,18 +119,32 @@ class _Resolver:
         return mention.key if mention.key in self._linked else self._only_longer_name(family, mention)
 
     def _only_longer_name(self, family: Family, mention: Occurrence) -> str:
-        short = Use(_name(mention), mention.type, mention.said_at)
+        """The one entity that the name shortens, or of several the one that is not yet finished."""
+        short = _use(mention)
         rarest = min((self._by_word[word] for word in short.name.words), key=len)
         meant: set[str] = set()
+        unfinished: set[str] = set()
         for name, uses in rarest.items():
             if name.key == mention.key or Family.of_key(name.key) is not family:
                 continue
             if may_shorten(family, short.name.words, name.words):
-                fitting = (use for use in uses if shortens(family, short, Use(name, use.type, use.said_at)))
-                meant.update(self._resolved[_id(use)] for use in fitting)
-                if len(meant) > 1:
+                fitting = (use for use in uses if self._may_mean(family, mention, use))
+                meant |= (entities := {self._resolved[_id(use)] for use in fitting})
+                unfinished.update(key for key in entities if self._finished_at.get(key, short.at) >= short.at)
+                if len(unfinished) > 1:
                     return mention.key
-        return meant.pop() if meant else mention.key
+        likeliest = unfinished or meant
+        return likeliest.pop() if len(likeliest) == 1 else mention.key
+
+    def _may_mean(self, family: Family, mention: Occurrence, longer: Occurrence) -> bool:
+        """A task's first word means the task only where it is used once, to move a deadline that stands."""
+        short, long = _use(mention), _use(longer)
+        return shortens(family, short, long) or (
+            mention.predicate == "due"
+            and self._uses[mention.key] == 1
+            and self._first_deadline_at.get(self._resolved[_id(longer)], short.at) < short.at
+            and clips(short, long)
+        )
 
     def _decision_recalled(self, mention: Occurrence) -> str:
         """The earlier decision that shares most words with what is withdrawn, and of those the latest."""

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from reverie.graph.names import KINDS_OF_ASSET, KINDS_OF_WORK, Family, Name, is_identifier
 from reverie.language.likeness import is_english
+from reverie.language.terms import stem
 from reverie.language.typos import stems_one_slip_from
 from reverie.moments import DAY
 
 _WORK_TYPES = frozenset({"task", "blocker"})
 _WORK_STAYS_IN_MIND = 75 * DAY
+# To write the handbook is the handbook, whereas to migrate billing is not billing.
+_MAKING = frozenset(map(stem, ("write", "draft", "prepare", "produce", "compile", "finish")))
 
 
 class Use(NamedTuple):
@@ -44,14 +47,20 @@ def shortens(family: Family, short: Use, long: Use) -> bool:
     extra = set(many) - set(few)
     if family is Family.PARTY:
         return (few == many[:1] and long.type == "person") or extra == {"team"}
-    if [word for word in many if is_identifier(word)] != [word for word in few if is_identifier(word)]:
-        return False
+    is_work = short.type in _WORK_TYPES and long.type in _WORK_TYPES
+    numbers = [word for word in few if is_identifier(word)]
+    if [word for word in many if is_identifier(word)] != numbers:
+        # Once "the Q3 stock count" is known, "the stock count" can mean it.
+        is_recalled = 0 <= short.at - long.at <= _WORK_STAYS_IN_MIND and few == many[-len(few) :]
+        return is_work and is_recalled and not numbers and len(set(few) - KINDS_OF_WORK) > 1
     if len(few) == 1 and is_identifier(few[0]):
         return few[0] == many[-1] and long.at <= short.at  # "530" for FRT-530, "v2" for the API's v2
-    if short.type in _WORK_TYPES and long.type in _WORK_TYPES:
+    if is_work:
         return _shortens_work(short, long, extra)
     if not extra:
         return few == many
+    if long.type in _WORK_TYPES and many[0] in _MAKING and many[1:] == few:
+        return abs(short.at - long.at) <= _WORK_STAYS_IN_MIND
     if extra <= KINDS_OF_ASSET:
         return True
     if long.at > short.at or long.type in _WORK_TYPES or few[-1] != many[-1]:
@@ -68,3 +77,10 @@ def _shortens_work(short: Use, long: Use, extra: set[str]) -> bool:
     if not extra:
         return few == many or few == (*many[1:], many[0]) or many == (*few[1:], few[0])  # "renew the lease"
     return few[-1] == many[-1] or bool(few[1:])
+
+
+def clips(short: Use, long: Use) -> bool:
+    """Whether the name is the first word of a two-word task. That alone does not make them one."""
+    few, many = short.name.words, long.name.words
+    is_recent = abs(short.at - long.at) <= _WORK_STAYS_IN_MIND
+    return {short.type, long.type} == {"task"} and is_recent and few == many[:-1] and not few[1:]

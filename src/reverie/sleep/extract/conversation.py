@@ -1,5 +1,6 @@
 """What a conversation has established so far: the things in focus, the open offers and the assertions."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
@@ -12,6 +13,7 @@ from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
 from reverie.sleep.extract.people import People
 
 _FOCUS_REACH = 5  # turns for which "it" can mean something that another person brought up
+_DEMAND = re.compile(r"(?i)\b(?:(?:need|want) (?:it|that|this|them)|please|can you|could you)\b")
 _THREAD_PAUSE = 30 * 60 * SECOND  # only a thread stays one episode over a longer pause
 
 
@@ -26,6 +28,7 @@ class Topic:
     aliases: list[str] = field(default_factory=list)
     holder: Mention | None = None
     is_finished: bool = False
+    is_lasting: bool = False  # said to be owned or maintained, so a deadline does not make it a task
     blockers: list["Topic"] = field(default_factory=list)
     unasserted: Assertion | None = None  # an errand's assignment, kept in case it gets a deadline
 
@@ -105,7 +108,8 @@ class Conversation:
         recent = [topic for topic in topics if topic.last_raised.index >= earliest]
         root = [topic for topic in topics if self.is_thread and topic.introduced.index == 0]
         # Someone who reports progress speaks of their own task; someone who volunteers, of another.
-        candidates = just_named or (own if move.act in ("done", "due", "block") else []) or recent or root
+        reports = move.act in ("done", "block") or (move.act == "due" and not _DEMAND.search(move.sentence))
+        candidates = just_named or (own if reports else []) or recent or root
         if not candidates or self._is_ambiguous(candidates, turn):
             return []
         return [self.refer(candidates[0], turn)]
@@ -122,6 +126,15 @@ class Conversation:
         for key, place in names.keys_in(turn.text[:before], raised):
             if key not in raised or (before is not None and raised[key] is not turn):
                 self._raise(Mention(key, names.TASK), turn, turn.spans(place), focus=True)
+
+    def asked_about(self, move: Move) -> list[Reference]:
+        """The one system that the previous message names in a question, which the tagger leaves unmarked."""
+        asked = self.turns[move.turn.index - 1]
+        found = list(names.SYSTEM.finditer(asked.text)) if move.turn.index and "?" in asked.text else []
+        if len(found) != 1 or not (name := names.thing(found[0][0], "asset")):
+            return []
+        topic = self._raise(name, asked, asked.spans(found[0].span()), focus=True).topic
+        return [self.refer(topic, move.turn)]
 
     def lose_track(self, turn: Turn) -> None:
         """The talk has moved on to something that was not recognised, so "it" is nothing from before."""
@@ -187,4 +200,8 @@ def _is_named(topic: Topic, name: Mention, turn: Turn) -> bool:
     if any(names.stems(name.text) == names.stems(text) for text in known):
         return True
     # Within one message, "the API" and "the partner API" are more likely two things.
-    return topic.introduced is not turn and any(names.shortens(name.text, text) for text in known)
+    if topic.introduced is turn:
+        return False
+    if names.is_key(topic.name) and any(names.recalls(name.text, text) for text in topic.aliases):
+        return True
+    return any(names.shortens(name.text, text) for text in known)

@@ -1,15 +1,22 @@
 """Decisions: stated, reached by assent to a proposal, and reversed."""
 
 import re
+from dataclasses import replace
 
 from reverie.assertions import Assertion, Mention, Span
+from reverie.language.passages import Range
 from reverie.sleep.extract import names
 from reverie.sleep.extract.conversation import Conversation, Offer
-from reverie.sleep.extract.moves import Move
+from reverie.sleep.extract.mood import SUPPOSED
+from reverie.sleep.extract.moves import Move, overlaps
 
 _DECISION = "decision"
 _BARE_CHOICE = 3  # words; a choice this short needs the question beside it to be understood
 _OWN_CALL = re.compile(r"(?i)\b(?:my (?:call|decision|ruling)|i(?:.?ve| have)? decided|i was wrong)\b")
+_LATER_CLAUSE = re.compile(r"(?:[.,;:] |\n| and (?=\w+ing\b))((?:(?![.,;:] |\n| because | since ).)+)")
+_INSTEAD = re.compile(r"(?i)\b(?:instead|from now on|(?:go|going) (?:with|back to)|switch\w* to)\b")
+_NEW_STATE = re.compile(r"(?i)\b(?:is|are) \w+ again\b|\bonly\W*$")  # a reason can be worded like this too
+_DISMISSED = re.compile(r"(?i)[.,;:] ((?:[\w-]+ ){0,3}[\w-]+) (?:is|are) (?:out|off|dead|gone)\b")
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(
     r"(?i)\b(?:not|never|no|no (?:longer|more)|against|(?:wo|do|are|is|ca|should)n.?t|stop(?:ping)?"
@@ -29,7 +36,7 @@ def decide(conversation: Conversation, move: Move) -> None:
     if old := _wording(move, "old"):
         _reverse(conversation, move, old)
     if choice:
-        is_adopted = proposal and _overlap(choice, _wording(proposal.move, "choice") or "") > 0.5
+        is_adopted = proposal and _shared_words(choice, _wording(proposal.move, "choice") or "") > 0.5
         _record(conversation, move, choice, proposal.move if proposal and is_adopted else None)
 
 
@@ -40,6 +47,33 @@ def adopt(conversation: Conversation, move: Move, proposal: Offer) -> None:
 
 
 def undo(conversation: Conversation, move: Move) -> None:
+    """Ends a decision, and records the one that replaces it if the tagger has not marked that."""
+    is_marked = any(other.act == "decide" for other in conversation.moves)
+    if is_marked or not (clause := _replacement(move)):
+        _withdraw(conversation, move)
+        return
+    old = [found for found in move.frame.roles.get("old", []) if found[1] <= clause[0]]
+    if dismissed := _DISMISSED.search(move.turn.text, move.frame.end, clause[0]):
+        old = [dismissed.span(1)]
+    why = [found for found in move.frame.roles.get("why", []) if not overlaps(found, clause)]
+    roles = {**move.frame.roles, "old": old, "choice": [clause], "why": why}
+    move = Move(move.turn, replace(move.frame, roles=roles))
+    _withdraw(conversation, move)
+    if choice := _wording(move, "choice"):
+        _record(conversation, move, choice, None)
+
+
+def _replacement(move: Move) -> Range | None:
+    """The first clause after a reversal that says how things are to be instead."""
+    for clause in _LATER_CLAUSE.finditer(move.turn.text, move.frame.end):
+        is_reason = any(overlaps(found, clause.span(1)) for found in move.frame.roles.get("why", []))
+        is_new = _INSTEAD.search(clause[1]) or (_NEW_STATE.search(clause[1]) and not is_reason)
+        if is_new and "?" not in clause[1] and not SUPPOSED.search(clause[1]):
+            return clause.span(1)
+    return None
+
+
+def _withdraw(conversation: Conversation, move: Move) -> None:
     if old := _wording(move, "old"):
         _reverse(conversation, move, old)
     elif standing := _standing(conversation, move):
@@ -66,7 +100,12 @@ def _record(conversation: Conversation, move: Move, choice: str, proposal: Move 
     support = proposal.spans if proposal else ()
     question = _latest(conversation, "pick")
     subject = _wording(question.move, "choice") if question else None
-    if question and subject and len(names.stems(choice)) <= _BARE_CHOICE and not _overlap(choice, subject):
+    if (
+        question
+        and subject
+        and len(names.stems(choice)) <= _BARE_CHOICE
+        and not _shared_words(choice, subject)
+    ):
         choice, support = f"{choice} for {subject}", (*support, *question.move.spans)
     reason = _wording(move, "why") or (_wording(proposal, "why") if proposal else None)
     decision = Mention(choice, _DECISION)
@@ -83,7 +122,7 @@ def _record(conversation: Conversation, move: Move, choice: str, proposal: Move 
 def _reverse(conversation: Conversation, move: Move, old: str, support: tuple[Span, ...] = ()) -> None:
     decision = Mention(old, _DECISION)
     for earlier, spans in _standing(conversation, move):
-        if _overlap(old, earlier.text) >= 0.5:
+        if _shared_words(old, earlier.text) >= 0.5:
             decision, support = earlier, spans
     reason = _wording(move, "why")
     conversation.say(
@@ -118,7 +157,7 @@ def _wording(move: Move, role: str) -> str | None:
     return text if names.says_something(text) else None
 
 
-def _overlap(one: str, other: str) -> float:
+def _shared_words(one: str, other: str) -> float:
     """The share of the shorter text's words that the other has too."""
     first, second = set(names.stems(one)), set(names.stems(other))
     return len(first & second) / max(1, min(len(first), len(second)))

@@ -1,14 +1,11 @@
 """Takes episodes through the steps of extraction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import tzinfo
 
 from reverie.assertions import Assertion
-from reverie.models.tagger import Frame, Tagger
-from reverie.sleep.extract import deciding, gate, holding, progress, replies
-from reverie.sleep.extract.anchors import is_anchored
+from reverie.sleep.extract import deciding, gate, holding, progress, reading, replies
 from reverie.sleep.extract.conversation import Conversation
-from reverie.sleep.extract.mood import is_meant
 from reverie.sleep.extract.moves import Move, Turn
 from reverie.sleep.extract.own_words import is_banter, own_words
 from reverie.store.episodes import Transcript
@@ -38,22 +35,24 @@ _RULES: dict[str, Callable[[Conversation, Move], None]] = {
 def extract(episodes: Sequence[Transcript], zone: tzinfo) -> list[list[Assertion]]:
     """Each episode's assertions, in the order said. They depend on that episode alone."""
     turns = [_turns(episode) for episode in episodes]
-    return [follow(episode, frames, zone) for episode, frames in zip(turns, _tag(turns), strict=True)]
+    return [follow(episode, moves, zone) for episode, moves in zip(turns, _read(turns), strict=True)]
 
 
-def follow(turns: Sequence[Turn], frames: dict[int, list[Frame]], zone: tzinfo) -> list[Assertion]:
-    """What a conversation asserts, given the frames of its turns by their index."""
-    if not any(frames.values()):
+def follow(turns: Sequence[Turn], moves: dict[int, list[Move]], zone: tzinfo) -> list[Assertion]:
+    """What a conversation asserts, given the moves of its turns by their index."""
+    if not any(moves.values()):
         return []
     conversation = Conversation(turns, zone)
     for turn in turns:
-        if turn.index in frames:
-            conversation.begin(turn, list(_moves(turn, frames[turn.index])))
+        if turn.index in moves:
+            conversation.begin(turn, moves[turn.index])
             replies.take_back(conversation, turn)
             holding.answer_with_name(conversation, turn)
             holding.ask_by_name(conversation, turn)
+            holding.ask_about(conversation, turn)
             for move in conversation.moves:
                 _RULES[move.act](conversation, move)
+            replies.correct(conversation, turn)
             conversation.notice_keys(turn)
     return conversation.assertions()
 
@@ -66,23 +65,15 @@ def _turns(episode: Transcript) -> list[Turn]:
     ]
 
 
-def _moves(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
-    for move in (Move(turn, frame) for frame in frames):
-        if is_meant(move) and is_anchored(move):
-            yield move
-        elif mention := move.as_mention():
-            yield mention
-
-
-def _tag(episodes: list[list[Turn]]) -> list[dict[int, list[Frame]]]:
-    """Tags the turns that have cues, then those that their frames call for, until none is called for."""
-    frames: list[dict[int, list[Frame]]] = [{} for _ in episodes]
+def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:
+    """Reads the turns that have cues, then those that their moves call for, until none is called for."""
+    moves: list[dict[int, list[Move]]] = [{} for _ in episodes]
     wanted = gate.cued(episodes)
     while places := [(number, index) for number, indexes in enumerate(wanted) for index in sorted(indexes)]:
-        read = Tagger.load().read_messages([episodes[number][index].text for number, index in places])
+        read = reading.read([episodes[number][index] for number, index in places])
         wanted = [set() for _ in episodes]
         for (number, index), found in zip(places, read, strict=True):
-            frames[number][index] = found
-            wanted[number].update(gate.context(episodes[number], index, found))
-        wanted = [indexes - tagged.keys() for indexes, tagged in zip(wanted, frames, strict=True)]
-    return frames
+            moves[number][index] = found
+            wanted[number].update(gate.context(episodes[number], found))
+        wanted = [indexes - done.keys() for indexes, done in zip(wanted, moves, strict=True)]
+    return moves

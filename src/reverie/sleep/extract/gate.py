@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from reverie.language.ngrams import NgramModel
 from reverie.language.passages import sentences
-from reverie.models.tagger import FILES, Frame
-from reverie.sleep.extract.moves import OFFER_REACH, Turn, is_confident
+from reverie.models.tagger import FILES
+from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
 
 MODEL = FILES / "gate.npz"
 CUE = "cue"
@@ -26,6 +26,8 @@ _LOOK_BACK, _LOOK_AHEAD = 3, 2
 
 def cue_strengths(texts: Sequence[str]) -> NDArray[np.float32]:
     """For each text, how likely its likeliest sentence is to hold an act."""
+    if not texts:
+        return np.empty(0, np.float32)
     cut = [[text[start:end] for start, end in sentences(text)] or [""] for text in texts]
     counts = np.fromiter(map(len, cut), np.int64)
     scores = _model().probabilities([sentence for text in cut for sentence in text])
@@ -35,7 +37,7 @@ def cue_strengths(texts: Sequence[str]) -> NDArray[np.float32]:
 def cued(episodes: Sequence[Sequence[Turn]]) -> list[set[int]]:
     """The indexes, in each episode, of the turns whose wording suggests an act."""
     texts = [turn.text for turns in episodes for turn in turns]
-    strengths = iter(cue_strengths(texts).tolist() if texts else [])
+    strengths = iter(cue_strengths(texts).tolist())
     return [
         {turn.index for turn in turns if next(strengths) >= (STRICT if is_busy(turns) else LENIENT)}
         for turns in episodes
@@ -46,13 +48,13 @@ def is_busy(turns: Sequence[Turn]) -> bool:
     return len(turns) > SHORT_EXCHANGE
 
 
-def context(turns: Sequence[Turn], index: int, frames: Sequence[Frame]) -> Iterable[int]:
-    """The turns that may answer these frames, take them back, or name what they point at."""
-    for frame in frames:
-        if frame.act not in _DEPENDENT and is_confident(frame):
-            ahead = OFFER_REACH if frame.act in _OFFERS else _LOOK_AHEAD
+def context(turns: Sequence[Turn], moves: Sequence[Move]) -> Iterable[int]:
+    """The turns that may answer these moves, take them back, or name what they point at."""
+    for move in moves:
+        if move.act not in _DEPENDENT:
+            index, ahead = move.turn.index, OFFER_REACH if move.act in _OFFERS else _LOOK_AHEAD
             yield from range(index + 1, min(index + 1 + ahead, len(turns)))
-            if frame.act in _POINTING and not frame.roles.keys() & {"task", "asset"}:
+            if move.act in _POINTING and not move.frame.roles.keys() & {"task", "asset"}:
                 yield from (0, *range(max(0, index - _LOOK_BACK), index))
 
 

@@ -7,19 +7,23 @@ from dataclasses import replace
 from reverie.assertions import Assertion, Mention, Span
 from reverie.models.tagger import Frame
 from reverie.sleep.extract import names, timing
-from reverie.sleep.extract.conversation import Conversation, Offer, Reference
+from reverie.sleep.extract.conversation import Conversation, Offer, Reference, Topic
 from reverie.sleep.extract.moves import Move, Turn
 
 _BARE_NAME = re.compile(r"\s*(@[\w.-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)[.!]?\s*")
 _PROMPT = re.compile(
     r"\s*(?:(?i:ok|and|then),? )?(@?[\w.-]+(?: [\w'-]+)??)(?:,? (?:then|maybe|you|\d+))? ?\?+\s*"
 )
-_NEW_MATTER = 3  # telling words before a request, from which on they are likely to say what it is about
+_FOLLOW_UP = re.compile(r"(?i)\s*(?:and|(?:and )?(?:what|how) about) (the(?: [\w-]+){1,3}) ?\?\s*")
+_OWNING = re.compile(r"\b(?:own|maintain)", re.IGNORECASE)
 _SECOND_PERSON = re.compile(r"\b(?:you|yours?|u|ur|please|pls)\b|@", re.IGNORECASE)
 
 
 def take(conversation: Conversation, move: Move) -> None:
-    if move.speaker:
+    says_what_later = not move.frame.roles and any(
+        other.act == "take" and other.frame.roles for other in conversation.moves
+    )
+    if move.speaker and (not says_what_later or _answered(conversation, move, [move.speaker], [])):
         _give(conversation, move, [move.speaker])
 
 
@@ -65,8 +69,7 @@ def answer_with_name(conversation: Conversation, turn: Turn) -> None:
     name = _BARE_NAME.fullmatch(turn.text)
     if not name or conversation.moves or not asked or asked[-1].turn.index != turn.index - 1:
         return
-    person = conversation.people.called(name[1], turn)
-    if person and (person.person_id is not None or name[1].startswith("@")):
+    if person := conversation.people.surely_called(name[1], turn):
         _give(conversation, Move(turn, Frame("hold", 1, *name.span(1), {})), [person])
 
 
@@ -76,10 +79,15 @@ def ask_by_name(conversation: Conversation, turn: Turn) -> None:
     name = _PROMPT.fullmatch(turn.text)
     if not name or conversation.moves or not asked or asked[-1].move.speaker != turn.speaker:
         return
-    person = conversation.people.called(name[1], turn)
-    if person and (person.person_id is not None or name[1].startswith("@")):
+    if person := conversation.people.surely_called(name[1], turn):
         move = Move(turn, Frame("ask", 1, *name.span(1), {}))
         conversation.offers.append(Offer(move, conversation.in_focus(move), [person], asked[-1].terms))
+
+
+def ask_about(conversation: Conversation, turn: Turn) -> None:
+    """Reads "And the archive?" as asking whose it is, which counts only if someone then claims it."""
+    if (name := _FOLLOW_UP.fullmatch(turn.text)) and all(move.act == "issue" for move in conversation.moves):
+        whose(conversation, Move(turn, Frame("whose", 1, *name.span(1), {"asset": [name.span(1)]})))
 
 
 def accept(conversation: Conversation, move: Move, offer: Offer, holder: Mention) -> None:
@@ -96,7 +104,7 @@ def settle(conversation: Conversation, move: Move, offer: Offer) -> None:
 
 def _requested(conversation: Conversation, move: Move) -> list[Reference]:
     """What a request or an order without a name is about. Words before it may name something new."""
-    if len(names.stems(move.turn.text[: min(move.ranges)[0]])) >= _NEW_MATTER:
+    if move.follows_new_matter:
         conversation.lose_track(move.turn)
     return conversation.in_focus(move, lambda topic: topic.name.type != "blocker" or move.act == "ask")
 
@@ -147,17 +155,31 @@ def _assign(
     asked: tuple[Span, ...] = offer.move.spans if offer else ()
     for thing in things:
         topic = conversation.refer(thing.topic, move.turn).topic
+        if _is_owned_outright(conversation, move, topic):
+            topic.name = names.thing(topic.name.text, "asset") or topic.name
         # "I'll do it tomorrow" makes a task one's own today.
         is_deferred = not topic.is_task or move.act == "hold"
         at = timing.takes_effect(move, conversation.zone) if is_deferred else move.turn.utterance.at
         if offer and at == move.turn.utterance.at:
             at = max(at, timing.announced_start(offer.move, conversation.zone))
         topic.holder = holder
+        topic.is_lasting = topic.is_lasting or bool(_OWNING.search(move.signal))
         assertion = _holding(holder, thing, at)
         if topic.is_task and names.is_errand(topic.name):
             topic.unasserted = replace(assertion, spans=(*assertion.spans, *asked, *move.spans))
         else:
             conversation.say(move, assertion, asked)
+
+
+def _is_owned_outright(conversation: Conversation, move: Move, topic: Topic) -> bool:
+    """Whether "she owns it" speaks of something that was only mentioned, and that is not named as work."""
+    return (
+        bool(_OWNING.search(move.signal))
+        and topic.introduced is move.turn
+        and not move.frame.roles.keys() & {"task", "asset"}
+        and not names.is_work(topic.name)
+        and all(other.act != "due" for other in conversation.moves)
+    )
 
 
 def _holding(holder: Mention, thing: Reference, at: int) -> Assertion:

@@ -5,14 +5,13 @@ The tagger has learnt the same distinctions. These rules catch its slips where t
 
 import re
 
-from reverie.sleep.extract.moves import Move, is_confident
+from reverie.sleep.extract.moves import CLAUSE_BREAK, Move
 
 _STATING = frozenset(
     {"take", "hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"}
 )
 _DENIABLE = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need"})
 
-_CLAUSE_BREAK = re.compile(r"[,;:(—–]\s|\s-+\s|[—(]|\b(?:but|so|because)\b", re.IGNORECASE)
 _QUESTION_END = re.compile(r"\?\W*(?::\w+:\W*)*$")
 _QUESTION_TAG = re.compile(
     r"\W*(?:right|correct|no|yes|yeah|(?:is|does|was|did)n.?t \w+|or\b.*)\W*", re.IGNORECASE
@@ -27,7 +26,7 @@ _SUPPOSED_SENTENCE = re.compile(
     r"|\b(?:what if|imagine|hypothetically|in theory|pretend|in an ideal world)\b",
     re.IGNORECASE,
 )
-_SUPPOSED_CLAUSE = re.compile(
+SUPPOSED = re.compile(
     r"\b(?:if|unless|whether|wish|maybe|perhaps|might|probably|possibly|hopefully|doubt|rumou?r|used to"
     r"|(?:do|did)n.?t (?:think|know|believe))\b",
     re.IGNORECASE,
@@ -45,6 +44,8 @@ _DENIED_SIGNAL = re.compile(
     r"(?i)(?:\bnot|\bnever|n.?t) (?:\w+ly )?"
     r"(?:block|stuck|own|depend|rel[iy]|assign|due|done|finish|responsib)\w*(?: \w+)?$"
 )
+_MISSED_DATE = re.compile(r"(?i)(?:\bnot|n.?t) (?:going to |gonna |be able to )?(?:make|hit|meet)\b")
+_YET_TO_COME = re.compile(r"(?i)\b(?:goes|ships|launches|lands|will|should|almost|nearly|half)\b")
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 _WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
 _IDIOM = re.compile(r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)|^\W*mine is\b")
@@ -54,22 +55,21 @@ JOKE = re.compile(
 
 
 def is_meant(move: Move) -> bool:
-    if not is_confident(move.frame):
-        return False
     if move.act != "no" and JOKE.search(move.turn.text, move.frame.end):
         return False
     if move.act not in _STATING:
         return move.act != "yes" or not is_asked(move)
-    before = move.turn.text[move.bounds[0] : move.frame.start]
-    clause = _CLAUSE_BREAK.split(before)[-1]
+    clause = move.opening + move.signal
     return not (
         (is_asked(move) and move.act != "due")  # a date that is asked for waits for its answer
-        or _SUPPOSED_SENTENCE.search(before + move.signal)
-        or _SUPPOSED_CLAUSE.search(clause + move.signal)
-        or (move.act in _DENIABLE and (_DENIAL.search(clause) or _DENIED_SIGNAL.search(clause + move.signal)))
-        or (move.act == "block" and _EAGERNESS.search(clause + move.signal))
+        or _SUPPOSED_SENTENCE.search(move.turn.text[move.bounds[0] : move.frame.end])
+        or SUPPOSED.search(clause)
+        or (move.act in _DENIABLE and (_DENIAL.search(move.opening) or _DENIED_SIGNAL.search(clause)))
+        or (move.act == "block" and _EAGERNESS.search(clause))
+        or (move.act == "due" and _MISSED_DATE.search(clause))
+        or (move.act == "done" and _YET_TO_COME.search(" ".join([*move.opening.split()[-2:], move.signal])))
         or (move.act == "take" and _is_no_commitment(move))
-        or _is_recounted(move, clause)
+        or _is_recounted(move)
         or _is_in_quotation_marks(move)
     )
 
@@ -78,9 +78,9 @@ def is_asked(move: Move) -> bool:
     """Whether the move's own clause is a question. In "it's blocked, can you look?" the first one is not."""
     first, last = move.bounds
     if not _QUESTION_END.search(move.sentence):
-        return bool(_QUESTION_START.match(move.sentence)) and not _CLAUSE_BREAK.search(move.sentence)
+        return bool(_QUESTION_START.match(move.sentence)) and not CLAUSE_BREAK.search(move.sentence)
     end = max(end for start, end in move.ranges if first <= start < last)
-    later = _CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
+    later = CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
     return not later or bool(_QUESTION_TAG.fullmatch(later[0]))
 
 
@@ -90,10 +90,9 @@ def _is_no_commitment(move: Move) -> bool:
     return bool(is_lone_verb or _IDIOM.search(move.sentence))
 
 
-def _is_recounted(move: Move, opening: str) -> bool:
-    """Whether the move's clause, which has this opening, tells of old times or of what nearly happened."""
-    clause = opening + _CLAUSE_BREAK.split(move.turn.text[move.frame.start : move.bounds[1]])[0]
-    return bool(_RECOUNTED.search(clause) and _PAST_FORM.search(move.signal))
+def _is_recounted(move: Move) -> bool:
+    """Whether the move's clause tells of old times or of what nearly happened."""
+    return bool(_RECOUNTED.search(move.clause) and _PAST_FORM.search(move.signal))
 
 
 def _is_in_quotation_marks(move: Move) -> bool:

@@ -1,23 +1,43 @@
 """A turn is a message as extraction reads it, and a move is one frame of a turn."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reverie.assertions import Mention, Span, Utterance
 from reverie.language.passages import Range, sentences
 from reverie.models.tagger import Frame
+from reverie.sleep.extract.names import stems
 
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
-_CONFIDENT, _CERTAIN = 0.6, 0.8
-_MENTIONED = 0.55
+CLAUSE_BREAK = re.compile(r"[,;:(—–]\s|\s-+\s|[—(]|\b(?:but|so|because)\b", re.IGNORECASE)
+
+SURE = 0.9
+_CONFIDENT, _CERTAIN = 0.6, 0.8  # in the act, and in each argument
+_PLAUSIBLE, _LIKELY = 0.35, 0.55
+_NEW_MATTER = 3  # telling words
 _OPTIONAL_ROLES = frozenset({"why", "aka", "old", "date"})
+
+
+def overlaps(one: Range, other: Range) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 def is_confident(frame: Frame) -> bool:
     """Without a doubtful argument the frame would read as if it said "it", so it goes as a whole."""
-    needed = (certainty for role, certainty in frame.certainty.items() if role not in _OPTIONAL_ROLES)
-    return frame.confidence >= _CONFIDENT and min(needed, default=1) >= _CERTAIN
+    return frame.confidence >= _CONFIDENT and _certainty(frame) >= _CERTAIN
+
+
+def is_plausible(frame: Frame) -> bool:
+    """Whether only the act is in doubt, or only an argument."""
+    if frame.confidence >= SURE:
+        return _certainty(frame) >= _LIKELY
+    return frame.confidence >= _PLAUSIBLE and _certainty(frame) >= _CERTAIN
+
+
+def _certainty(frame: Frame) -> float:
+    return min((value for role, value in frame.certainty.items() if role not in _OPTIONAL_ROLES), default=1)
 
 
 @dataclass(frozen=True)
@@ -42,7 +62,7 @@ class Turn:
         return tuple(
             Span(self.utterance.id, first, last)
             for first, last in self.sentences
-            if any(start < last and first < end for start, end in ranges)
+            if any(overlaps(found, (first, last)) for found in ranges)
         )
 
 
@@ -83,12 +103,26 @@ class Move:
     def sentence(self) -> str:
         return self.turn.text[slice(*self.bounds)]
 
+    @property
+    def opening(self) -> str:
+        """The words of the signal's clause that come before it."""
+        return CLAUSE_BREAK.split(self.turn.text[self.bounds[0] : self.frame.start])[-1]
+
+    @property
+    def clause(self) -> str:
+        return self.opening + CLAUSE_BREAK.split(self.turn.text[self.frame.start : self.bounds[1]])[0]
+
+    @property
+    def follows_new_matter(self) -> bool:
+        """Whether enough is said before it in the message for "it" to mean something in there."""
+        return len(stems(self.turn.text[: min(self.ranges)[0]])) >= _NEW_MATTER
+
     def as_mention(self) -> "Move | None":
         """Where the act is in doubt, what the move names can still be the "it" of a later one."""
         named = {
             role: ranges
             for role, ranges in self.frame.roles.items()
-            if role in ("task", "asset") and self.frame.certainty.get(role, 1) >= _MENTIONED
+            if role in ("task", "asset", "aka") and self.frame.certainty.get(role, 1) >= _LIKELY
         }
         return Move(self.turn, replace(self.frame, act="issue", roles=named)) if named else None
 

@@ -9,12 +9,24 @@ from reverie.language.terms import STOP_WORDS, stem, words
 
 TASK = "task"
 KEY = re.compile(r"\b(?!UTF|SHA|ISO|RFC|AES|GPT|COVID)[A-Z][A-Z0-9]{1,9}-\d{1,6}\b")
+SYSTEM = re.compile(
+    r"(?i)\bthe (?:(?!the )[\w-]+ ){1,2}"
+    r"(?:service|system|api|app|pipeline|tool|module|server|database|portal)\b"
+)
 
 _KEY_OR_NUMBER = re.compile(rf"{KEY.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\.\d)")
 _LONGEST_NAME = 12  # words
 _DEBRIS = " \t\n.,;:!?-–—_•\"“”'‘’"
 _DETERMINER = re.compile(r"(?:my|our|your|his|her|their|this|that|these|those) +", re.IGNORECASE)
+_BARE_CLAUSE = re.compile(r"(?:i|we|they|he|she) \w+", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:u|you|me|him|them|it) +", re.IGNORECASE)
+# "Lead the audit" and "the audit deadline" both speak of the audit.
+_AROUND_WORK = re.compile(
+    r"^(?:(?:lead|handle|own|drive|do|take(?: on| over)?|finish|complete) (?=the )"
+    r"|(?:the )?(?:new )?(?:deadline|due date|date|eta) (?:for|of|on) )"
+    r"|(?:['’]s)? (?:deadline|due date|eta)$",
+    re.IGNORECASE,
+)
 _WORK = re.compile(
     r"\b(?:migration|onboarding|roll-?out|upgrade|audit|launch|redesign|rewrite|cutover|clean-?up|renewal|drill"
     r"|review|refactor|fix|bug|investigation|post-?mortem|sunset|spike)$",
@@ -25,8 +37,8 @@ _TYPES = {"repo": "repository", "repository": "repository", "product": "product"
 _VAGUE = frozenset(
     """one ones thing things stuff something anything everything nothing rest lot bit part ticket tickets
     issue issues bug bugs task tasks problem problems fix work job item pr prs mr card request change changes
-    service system project repo code file files error errors look mine yours us other others whole same new
-    old first second last next now today here else way time question deadline date blocker someone
+    service system project repo branch code file files error errors look mine yours us other others whole
+    same new old first second last next now today here else way time question deadline date blocker someone
     anyone yes no not""".split()  # noqa: SIM905
 )
 _ERRAND = re.compile(
@@ -51,8 +63,15 @@ def thing(text: str, kind: str) -> Mention | None:
         text = text[pronoun.end() :]
     if determiner := _DETERMINER.match(text):
         text = "the " + text[determiner.end() :]
+    if kind != "asset" and (trimmed := _AROUND_WORK.sub("", text)) and says_something(trimmed):
+        text = trimmed
     found = words(text)
-    if len(found) > _LONGEST_NAME or "://" in text or not says_something(text):
+    if (
+        _BARE_CLAUSE.fullmatch(text)
+        or len(found) > _LONGEST_NAME
+        or "://" in text
+        or not says_something(text)
+    ):
         return None
     if KEY.fullmatch(text.upper()) and (kind != "asset" or text.isupper()):
         return Mention(text, TASK)
@@ -93,7 +112,14 @@ def stems(text: str) -> list[str]:
     return [stem(word) for word in words(text) if word not in STOP_WORDS]
 
 
+def recalls(short: str, description: str) -> bool:
+    """Whether the words pick out a ticket by a part of its description."""
+    return (
+        bool(few := stems(short)) and few[0] in stems(description)[:1] and set(few) <= set(stems(description))
+    )
+
+
 def shortens(short: str, full: str) -> bool:
-    """ "The upgrade" shortens "the kernel upgrade", but "the kernel" does not."""
+    """Whether it keeps the head: "the upgrade" shortens "the kernel upgrade", and "the kernel" does not."""
     few, many = stems(short), stems(full)
     return bool(few) and few[-1:] == many[-1:] and set(few) <= set(many)

@@ -17,6 +17,7 @@ _TEAM = re.compile(
 _NOBODY = STOP_WORDS | set(
     "someone somebody anybody everyone everybody nobody one channel team folks guys people u ya".split()  # noqa: SIM905
 )
+_PATH = re.compile(r"[a-z][\w.-]*(?:/[\w.-]+)+")
 _AT_MENTION = re.compile(r"(?<!\w)@(\w[\w.-]*(?: [A-Z][\w'-]+)?)")
 _VOCATIVE = re.compile(r"\s*(?:(?:hi|hey|ok|thanks),? )?(\w[\w .-]{1,30}?)\s*[,:]", re.IGNORECASE)
 _LONGEST_NAME = 5  # words
@@ -35,9 +36,15 @@ class People:
     def called(self, text: str, turn: Turn) -> Mention | None:
         name = re.sub(r"['’]s$", "", tidy(text).lstrip("@"))
         parts = words(name)
-        if len(parts) > _LONGEST_NAME or (name != "IT" and all(part in _NOBODY for part in parts)):
+        is_nobody = name != "IT" and all(part in _NOBODY for part in parts)
+        if is_nobody or len(parts) > _LONGEST_NAME or _PATH.fullmatch(name):
             return None
         return self._participant(name, turn) or Mention(name, "team" if _TEAM.search(name) else "person")
+
+    def surely_called(self, text: str, turn: Turn) -> Mention | None:
+        """For a word that need not be a name at all: someone present, or an @mention."""
+        person = self.called(text, turn)
+        return person if person and (person.person_id is not None or text.startswith("@")) else None
 
     def addressed(self, turn: Turn) -> Mention | None:
         """Whom a message calls on by name."""

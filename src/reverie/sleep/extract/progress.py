@@ -12,12 +12,15 @@ from reverie.sleep.extract.mood import is_asked
 from reverie.sleep.extract.moves import Move
 
 _DEPENDING = re.compile(r"depend|rel[iy]|need|requir", re.IGNORECASE)
+_BLOCKING = re.compile(r"block|hold|wait|stuck|way", re.IGNORECASE)
+_RELATIVE = re.compile(r",? \(?(?:which|that)\b", re.IGNORECASE)
+_FORMERLY = re.compile(r"\b(?:was|were|had been)\b", re.IGNORECASE)
 _ACTIVE = re.compile(r"\b(?:block|hold|stall|delay|stop+|gat)(?:e?s|ing)\b", re.IGNORECASE)
 
 
 def due(conversation: Conversation, move: Move) -> None:
-    tasks = _tasks(conversation, move)
-    if not (day := timing.deadline(move, conversation.zone)):
+    tasks = _antecedent(conversation, move) or _tasks(conversation, move)
+    if not (day := timing.deadline(move, conversation.zone)) or _is_former_date(conversation, move):
         return
     date = Mention(day.isoformat(), "date")
     deadlines = [_link("due", move, task, date) for task in tasks]
@@ -28,6 +31,7 @@ def due(conversation: Conversation, move: Move) -> None:
         request.terms += [replace(deadline, spans=(*deadline.spans, *move.spans)) for deadline in deadlines]
         return
     for task, deadline in zip(tasks, deadlines, strict=True):
+        _make_task(conversation, task.topic)
         if task.topic.unasserted:
             conversation.say(move, task.topic.unasserted)
             task.topic.unasserted = None
@@ -35,9 +39,13 @@ def due(conversation: Conversation, move: Move) -> None:
 
 
 def done(conversation: Conversation, move: Move) -> None:
-    tasks = conversation.things(move) or conversation.in_focus(
-        move, lambda topic: topic.name.type == names.TASK
-    )
+    def fits(topic: Topic) -> bool:
+        is_tracked = (
+            names.is_key(topic.name) or topic.holder == move.speaker or topic.last_raised is move.turn
+        )
+        return topic.name.type == names.TASK and (is_tracked or not move.follows_new_matter)
+
+    tasks = conversation.things(move) or conversation.in_focus(move, fits)
     for task in tasks:
         task.topic.is_finished = True
         conversation.say(move, _link(FINISHED, move, task, None))
@@ -73,9 +81,10 @@ def unblock(conversation: Conversation, move: Move) -> None:
         task.topic.blockers = [
             topic for topic in task.topic.blockers if known and topic is not known[0].topic
         ]
-    for blocker in [] if tasks else cleared:
+    for blocker in [] if tasks and _BLOCKING.search(move.signal) else cleared:
         conversation.say(move, replace(_link("blocks", move, blocker, None), ends=True))
-        conversation.say(move, _link(FINISHED, move, blocker, None))  # what has arrived is no longer owed
+        if not tasks:  # what has arrived is no longer owed
+            conversation.say(move, _link(FINISHED, move, blocker, None))
 
 
 def need(conversation: Conversation, move: Move) -> None:
@@ -87,6 +96,10 @@ def need(conversation: Conversation, move: Move) -> None:
     named = {reference.topic for reference in users + needed}
     if bool(users) != bool(needed):
         other = conversation.in_focus(move, lambda topic: topic not in named and not topic.is_task)
+        if not other and not users and _DEPENDING.search(move.signal):
+            other = conversation.asked_about(move)
+        if not other and "depend" in move.signal:
+            other = conversation.in_focus(move, lambda topic: topic not in named)
         users, needed = users or other, needed or other
     for user in users:
         for dependency in needed:
@@ -98,9 +111,40 @@ def need(conversation: Conversation, move: Move) -> None:
 
 def _tasks(conversation: Conversation, move: Move) -> list[Reference]:
     def is_work(topic: Topic) -> bool:
-        return topic.name.type == names.TASK
+        is_taken = move.act == "due" and topic.holder is not None and not topic.is_lasting
+        return topic.name.type == names.TASK or is_taken
 
     return conversation.things(move) or conversation.in_focus(move, is_work)
+
+
+def _antecedent(conversation: Conversation, move: Move) -> list[Reference]:
+    """In "A waits for B, which is due on Friday", the date is B's."""
+    for other in conversation.moves:
+        for _, end in other.frame.roles.get("by", [])[-1:]:
+            relative = _RELATIVE.match(move.turn.text, end)
+            if relative and end < move.frame.start <= relative.end() + len(" is "):
+                return conversation.named(other, "by", "blocker")[-1:]
+    return []
+
+
+def _is_former_date(conversation: Conversation, move: Move) -> bool:
+    """Whether the message recalls this date only to give another, as in "it was due today, now Friday"."""
+    return bool(_FORMERLY.search(move.signal)) and any(
+        other.act == "due" and other.frame.start > move.frame.start for other in conversation.moves
+    )
+
+
+def _make_task(conversation: Conversation, topic: Topic) -> None:
+    """What gets a deadline is work, so whoever has it was assigned it and does not own it."""
+    if topic.is_task or topic.is_lasting:
+        return
+    owned, topic.name = topic.name, replace(topic.name, type=names.TASK)
+    conversation.asserted = [
+        (source, replace(said, predicate="assigned_to", subject=topic.name, object=said.subject))
+        if said.predicate == "owns" and said.object == owned
+        else (source, said)
+        for source, said in conversation.asserted
+    ]
 
 
 def _points_back(move: Move) -> bool:

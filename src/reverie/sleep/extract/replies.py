@@ -2,7 +2,8 @@
 
 import re
 
-from reverie.assertions import Span
+from reverie.assertions import Assertion, Mention, Span
+from reverie.moments import SECOND
 from reverie.sleep.extract import deciding, holding
 from reverie.sleep.extract.conversation import Conversation, Offer
 from reverie.sleep.extract.mood import JOKE
@@ -11,6 +12,7 @@ from reverie.sleep.extract.people import is_same_person
 
 _UNADDRESSED_REACH = 3  # turns in which a bare "sure" can answer something put to nobody in particular
 _TAKE_BACK_REACH = 3
+_CORRECTION_DELAY = 15 * 60 * SECOND
 
 _VOLUNTEERING = re.compile(
     r"\b(?:(?:can|could|may|shall|should|if) i|(?:want|like) me to)\b"
@@ -21,6 +23,7 @@ _STEPPING_IN = re.compile(r"\bi(?:.?ll| will| can| could)\b", re.IGNORECASE)
 _SYMPATHY = re.compile(
     r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
 )
+_CORRECTION = re.compile(r"(?i)\b(?:sorry|oops|whoops|i meant?|correction|typo|my bad)\b")
 _RETRACTION = re.compile(
     r"\b(?:(?:scratch|ignore|disregard|forget) (?:that|me|the above|my last)"
     r"|wrong (?:channel|thread|window))\b",
@@ -77,6 +80,30 @@ def take_back(conversation: Conversation, turn: Turn) -> None:
                 if source.turn is not last
                 and (source.turn.index < last.index or not _cites(assertion.spans, last))
             ]
+
+
+def correct(conversation: Conversation, turn: Turn) -> None:
+    """Withdraws the holder or date that the speaker has just given, if this turn puts it right."""
+    if not _CORRECTION.search(turn.text):
+        return
+    restated = {_slot(assertion) for source, assertion in conversation.asserted if source.turn is turn}
+    conversation.asserted = [
+        (source, assertion)
+        for source, assertion in conversation.asserted
+        if not (
+            source.speaker == turn.speaker
+            and 0 < turn.index - source.turn.index <= _TAKE_BACK_REACH
+            and turn.utterance.at - source.turn.utterance.at <= _CORRECTION_DELAY
+            and _slot(assertion) in restated - {None}
+        )
+    ]
+
+
+def _slot(assertion: Assertion) -> tuple[str, Mention | None] | None:
+    """What the assertion gives its one holder or one date to."""
+    if assertion.ends or assertion.predicate not in ("owns", "assigned_to", "due"):
+        return None
+    return assertion.predicate, assertion.object if assertion.predicate == "owns" else assertion.subject
 
 
 def _cites(spans: tuple[Span, ...], turn: Turn) -> bool:

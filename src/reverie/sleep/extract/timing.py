@@ -1,6 +1,7 @@
 """Reads a move's date against the day on which it was said."""
 
 import re
+from dataclasses import replace
 from datetime import date, timedelta, tzinfo
 
 from reverie import moments
@@ -10,10 +11,16 @@ from reverie.sleep.extract.moves import Move
 # "As of 1 March", said on 3 March, does not mean next year.
 _FARTHEST_AHEAD = timedelta(days=300)
 _UNCHANGED = re.compile(r"\b(?:stays?|keeps?|remains?|still)\b", re.IGNORECASE)
+_EXTENSION = re.compile(r"(?i)\b(?:by|back|out) (?:a|one|two|three|another|\d+) (?:day|week|month)s?$")
 _ANY_TWO_DAYS = (date(2001, 1, 1), date(2012, 7, 18))
 
 
 def deadline(move: Move, zone: tzinfo) -> date | None:
+    for _, end in move.frame.roles.get("date", [])[-1:]:
+        if _EXTENSION.search(move.turn.text, move.bounds[0], end):
+            # "By a week" counts from the old deadline, so only a date spelt out after it is the new one.
+            rest = (end, max(end, move.bounds[1]))
+            move = Move(move.turn, replace(move.frame, roles={"date": [rest]}))
     phrase = _phrase(move, zone)
     return phrase.deadline if phrase else None
 

@@ -1,0 +1,104 @@
+"""From the tagger's frames to the moves that a turn is taken to make."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reverie.language.passages import Range
+from reverie.models.tagger import Frame, Tagger
+from reverie.sleep.extract import anchors, gate
+from reverie.sleep.extract.mood import is_meant
+from reverie.sleep.extract.moves import Move, Turn, overlaps
+
+_ARTICLE_AND_NOUN = re.compile(r"(?i)(the|our) \w[\w-]*")
+_ENDED = re.compile(r"(?i)n['’]?t\b|\b(?:no|not|nothing|never|stop|remov|drop|cut|gone|used to|any ?more)")
+_LIKELY_OLD = 0.7
+_TAKING_BACK = re.compile(r"(?i)reclaim|resum|tak\w+ (?:\w+ )?back")
+_CLAUSE = re.compile(r"(?i)[\W_]*(?:(?:and|but|so|then|also|ok|okay)\W+)*([^,;\n]*[^,;\s])")
+_ENDINGS = frozenset({"done", "due"})
+_STRONG_CUE = 0.75
+
+
+def read(turns: Sequence[Turn]) -> list[list[Move]]:
+    frames = Tagger.load().read_messages([turn.text for turn in turns])
+    moves = [list(_sifted(turn, found)) for turn, found in zip(turns, frames, strict=True)]
+    for number, move in _overlooked(turns, moves):
+        moves[number] = sorted([*moves[number], move], key=lambda each: each.frame.start)
+    return moves
+
+
+def _sifted(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
+    moves = [_repaired(Move(turn, frame)) for frame in frames]
+    for move in moves:
+        if anchors.is_trusted(move) and is_meant(move) and not _is_description(move, moves):
+            yield move
+        elif mention := move.as_mention():
+            yield mention
+
+
+def _is_description(move: Move, moves: list[Move]) -> bool:
+    """Whether an unusual signal is only a part of a ticket's description."""
+    described = (found for other in moves for found in other.frame.roles.get("aka", []))
+    is_inside = any(start <= move.frame.start and move.frame.end <= end for start, end in described)
+    return is_inside and not anchors.has_usual_signal(move)
+
+
+def _repaired(move: Move) -> Move:
+    """Mends the slips that the words themselves show, and leaves out a doubtful `old`."""
+    text, frame = move.turn.text, move.frame
+    roles = {
+        role: [_with_noun(text, found) for found in ranges]
+        for role, ranges in frame.roles.items()
+        if role != "old" or frame.certainty[role] >= _LIKELY_OLD
+    }
+    return Move(move.turn, replace(frame, act=_direction(move), roles=roles))
+
+
+def _with_noun(text: str, name: Range) -> Range:
+    longer = _ARTICLE_AND_NOUN.match(text, name[0])
+    return longer.span() if longer and longer.end(1) == name[1] else name
+
+
+def _direction(move: Move) -> str:
+    """The act, or its opposite where the tagger has confused a start with an end."""
+    if move.act == "drop" and _TAKING_BACK.search(move.signal):
+        return "hold" if "who" in move.frame.roles else "take"
+    if move.act == "unneed" and move.signal.startswith("depend"):
+        return move.act if _ENDED.search(move.clause) else "need"
+    return move.act
+
+
+def _overlooked(turns: Sequence[Turn], moves: list[list[Move]]) -> Iterator[tuple[int, Move]]:
+    """Reads promising clauses again on their own, for a completion or a new date.
+
+    The words around one can distract the tagger, and a missed ending leaves a stale fact standing.
+    """
+    unread = [
+        (number, clause)
+        for number, turn in enumerate(turns)
+        for clause in _unread_clauses(turn, moves[number])
+        if anchors.mentions_any(_ENDINGS, turn.text[slice(*clause)])
+    ]
+    texts = [turns[number].text[slice(*clause)] for number, clause in unread]
+    promising = [index for index, cue in enumerate(gate.cue_strengths(texts)) if cue >= _STRONG_CUE]
+    for index, frames in zip(
+        promising, Tagger.load().read_messages([texts[i] for i in promising]), strict=True
+    ):
+        number, (start, _) = unread[index]
+        for move in _sifted(turns[number], [_shifted(frame, start) for frame in frames]):
+            if move.act in _ENDINGS and "task" in move.frame.roles and anchors.has_usual_signal(move):
+                yield number, move
+
+
+def _unread_clauses(turn: Turn, moves: list[Move]) -> Iterator[Range]:
+    used = [found for move in moves if move.act != "issue" for found in move.ranges]
+    for sentence in turn.sentences:
+        for clause in _CLAUSE.finditer(turn.text, *sentence):
+            is_read = clause[1] == turn.text.strip() or any(overlaps(clause.span(1), found) for found in used)
+            if not is_read:
+                yield clause.span(1)
+
+
+def _shifted(frame: Frame, by: int) -> Frame:
+    roles = {role: [(start + by, end + by) for start, end in ranges] for role, ranges in frame.roles.items()}
+    return replace(frame, start=frame.start + by, end=frame.end + by, roles=roles)
