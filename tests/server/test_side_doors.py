@@ -91,3 +91,11 @@ def test_what_a_token_says_in_nobodys_name_is_an_agents_word(owner, handover):
     assert [fact["subject"] for fact in ci.items("facts")] == ["Omar"]
     owner.post(f"unconfirmed/{said['id']}/confirm", {})
     assert ci.items("facts") == []
+
+
+def test_deleting_a_chat_that_memory_never_took_leaves_others_questions(owner, guest, handover):
+    for _ in range(2):
+        owner.post("recall", {"query": "Who owns billing?"})
+    guest.send("DELETE", f"chats/{guest.post('chats', {})['id']}").raise_for_status()
+    [pattern] = owner.items("procedural/patterns")
+    assert {each["text"] for each in pattern["evidence"]} == {"Who owns billing?"}

@@ -13,7 +13,7 @@ from reverie.language.text import shortened
 from reverie.recall.context import context_about
 from reverie.sleep import forgetting
 from reverie.sleep.consolidate import Consolidator
-from reverie.store import audit, chats, messages
+from reverie.store import audit, changes, chats, messages
 from reverie.store.chats import Entry, Role, State, StoredChat, StoredThread
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
@@ -161,10 +161,12 @@ class Chats:
         self._quieten(chat_id)
         with self._scope.writing() as tx:
             threads = chats.threads(tx, [self._journal.chat(tx, chat_id).id])
-            copies = {entry.memory_id or 0 for thread in threads for entry in chats.entries(tx, thread.id)}
+            entries = [entry for thread in threads for entry in chats.entries(tx, thread.id)]
             chats.remove(tx, chat_id)
             audit.note(tx, "chat.delete", chat_id)
-            forgetting.erase_messages(tx, self._consolidator, copies)
+            if copies := {entry.memory_id for entry in entries if entry.memory_id}:
+                forgetting.erase_messages(tx, self._consolidator, copies)  # and everyone's logged questions
+            changes.record(tx, [changes.Consumer.SCRUB], {0: 0})
         forgetting.scrub(self._scope)
 
     def _answering(
