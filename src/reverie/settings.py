@@ -66,7 +66,7 @@ class Settings(BaseSettings):
     slack_token: SecretStr | None = None
     slack_base_url: str = "https://slack.com/api/"
 
-    hnsw_from: PositiveInt = 100_000  # vectors in one group, on PostgreSQL with pgvector
+    hnsw_from: PositiveInt = 500_000  # vectors in one group, on PostgreSQL with pgvector
 
     qdrant_url: str | None = None  # or a folder, for the client's local mode
     qdrant_collection: str | None = None
