@@ -220,6 +220,9 @@ def test_a_reversal_ends_the_decision(hear):
         "Should we publish timetables as GTFS?",
         "can someone take TRK-14?",
         "I own two bicycles and a canoe",
+        "The old planner depended on fare-store",
+        "We could consider moving the deadline for TRK-14 to May 1",
+        "When the permit arrives, Ben will take over fare-store",
     ],
 )
 def test_what_is_not_stated_in_earnest_asserts_nothing(hear, text):
@@ -325,3 +328,27 @@ def test_a_reversal_that_says_what_holds_instead_makes_a_new_decision(hear):
 def test_being_unblocked_does_not_finish_a_task(hear):
     facts = hear((BEN, "I'll do the fare review"), (BEN, "survey came in, fare review no longer blocked", 2))
     assert [(fact.predicate, fact.invalid_at) for fact in facts] == [("assigned_to", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the fare review is done except for the appendix",
+        "I have finished the first half of the fare review",
+    ],
+)
+def test_work_that_is_partly_done_stays_open(hear, text):
+    (fact,) = hear((BEN, "I'll do the fare review"), (BEN, text, 2))
+    assert fact.invalid_at is None
+
+
+def test_each_sentence_has_its_own_you(hear):
+    facts = hear((BEN, "hi"), (CY, "hi"), (ADA, "Ben, TRK-14 is yours. Cy, TRK-20 is yours."))
+    assert triples(facts) == {("TRK-14", "assigned_to", BEN), ("TRK-20", "assigned_to", CY)}
+
+
+def test_two_handovers_can_share_a_verb(hear):
+    facts = hear(
+        (BEN, "hi"), (CY, "hi"), (ADA, "I am handing the newsletter to Ben and the mailing list to Cy")
+    )
+    assert triples(facts) == {(BEN, "owns", "the newsletter"), (CY, "owns", "the mailing list")}

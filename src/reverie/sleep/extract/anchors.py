@@ -24,7 +24,7 @@ _HOLDING = _any_of(
     """own* maintain* responsib* accountab* in_charge look*_after tak* took hand* runs? running lead* manag*
     belong* mov* pass* transfer* inherit* keeps? stays? cover* assign* reassign* give giving given
     pick* grab* driv* overs* coordinat* reclaim* start* mine yours goes_to gets dibs dri
-    (?:is|are|m|re)_(?:on|with|doing) (?:is|also|that.?s)_me so_(?:is|are) i.?ll i_will i_can"""
+    (?:is|are|m|re)_(?:on|with|doing) (?:is|also|that.?s)_me so_(?:is|are) has_(?:it|them) i.?ll i_will i_can"""
 )
 _ROSTER_LINE = re.compile(r"=|->|→|:\s*@|^\W*[\w -]+ has\b")
 _ANCHORS = {

@@ -32,7 +32,7 @@ def hold(conversation: Conversation, move: Move) -> None:
         _give(conversation, move, holders)
     elif not _SECOND_PERSON.search(move.sentence):
         conversation.things(move)
-    elif addressee := conversation.people.you(move.turn):
+    elif addressee := conversation.people.you(move):
         _give(conversation, move, [addressee])
     elif move.frame.roles:
         ask(conversation, move)  # whoever answers was meant
@@ -50,7 +50,7 @@ def drop(conversation: Conversation, move: Move) -> None:
 
 def ask(conversation: Conversation, move: Move) -> None:
     things = conversation.things(move) or _requested(conversation, move)
-    addressed = conversation.people.addressed(move.turn)
+    addressed = conversation.people.addressed(move)
     addressees = conversation.people.named(move) or ([addressed] if addressed else [])
     conversation.offers.append(Offer(move, things, addressees))
 

@@ -4,6 +4,7 @@ The tagger has learnt the same distinctions. These rules catch its slips where t
 """
 
 import re
+from collections.abc import Callable
 
 from reverie.sleep.extract.moves import CLAUSE_BREAK, Move
 
@@ -28,11 +29,11 @@ _SUPPOSED_SENTENCE = re.compile(
 )
 SUPPOSED = re.compile(
     r"\b(?:if|unless|whether|wish|maybe|perhaps|might|probably|possibly|hopefully|doubt|rumou?r|used to"
-    r"|(?:do|did)n.?t (?:think|know|believe))\b",
+    r"|consider(?:ing)? \w+ing|thinking (?:of|about)|(?:do|did)n.?t (?:think|know|believe))\b",
     re.IGNORECASE,
 )
 _RECOUNTED = re.compile(
-    r"\b(?:back (?:when|then)|(?:years?|ages) ago|in the (?:old days|past)|almost|nearly|originally"
+    r"\b(?:back (?:when|then)|(?:years?|ages) ago|last year|in the (?:old days|past)|almost|nearly|originally"
     r"|in (?:the )?(?:19|20)\d\d|(?:at|in) my (?:last|old|previous|former))\b",
     re.IGNORECASE,
 )
@@ -46,9 +47,20 @@ _DENIED_SIGNAL = re.compile(
 )
 _MISSED_DATE = re.compile(r"(?i)(?:\bnot|n.?t) (?:going to |gonna |be able to )?(?:make|hit|meet)\b")
 _YET_TO_COME = re.compile(r"(?i)\b(?:goes|ships|launches|lands|will|should|almost|nearly|half)\b")
+_PART = re.compile(r"(?i)(?:the |a )?(?:\w+ )?(?:half|part|draft|phase|batch|round|most|some) (?:\w+ )?of\b")
+_EXCEPTION = re.compile(r"(?i)\b(?:except|apart from)\b")
+_AFTER_EVENT = re.compile(
+    r"(?i)\W*(?:once|when|as soon as)\b(?! (?:i|you) (?:get|have|can)\b)"
+    r".*(?:\bwill|['’]ll)\b"
+)
+_PERFECT = re.compile(r"(?i)\b(?:has|have|is|are)\b")
+_PAST_NEED = re.compile(r"(?i)(?:depended|relied|needed|required)\b")
+_THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|they)\b")
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 _WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
-_IDIOM = re.compile(r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)|^\W*mine is\b")
+_IDIOM = re.compile(
+    r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)|^\W*mine is\b|\bfull responsibility"
+)
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE
 )
@@ -65,10 +77,7 @@ def is_meant(move: Move) -> bool:
         or _SUPPOSED_SENTENCE.search(move.turn.text[move.bounds[0] : move.frame.end])
         or SUPPOSED.search(clause)
         or (move.act in _DENIABLE and (_DENIAL.search(move.opening) or _DENIED_SIGNAL.search(clause)))
-        or (move.act == "block" and _EAGERNESS.search(clause))
-        or (move.act == "due" and _MISSED_DATE.search(clause))
-        or (move.act == "done" and _YET_TO_COME.search(" ".join([*move.opening.split()[-2:], move.signal])))
-        or (move.act == "take" and _is_no_commitment(move))
+        or (move.act in _RULED_OUT and _RULED_OUT[move.act](move))
         or _is_recounted(move)
         or _is_in_quotation_marks(move)
     )
@@ -82,6 +91,22 @@ def is_asked(move: Move) -> bool:
     end = max(end for start, end in move.ranges if first <= start < last)
     later = CLAUSE_BREAK.split(move.turn.text[end:last])[1:]
     return not later or bool(_QUESTION_TAG.fullmatch(later[0]))
+
+
+def _is_unfinished(move: Move) -> bool:
+    """Whether the finish is still to come, or only a part of the work is done."""
+    is_partial = _EXCEPTION.search(move.clause) or any(map(_PART.match, move.texts("task")))
+    return bool(is_partial or _YET_TO_COME.search(_lead_in(move)))
+
+
+def _is_someone_elses(move: Move) -> bool:
+    """Whether "she decided" it. Without a name, it would be put down to the author."""
+    return "who" not in move.frame.roles and bool(_THIRD_PERSON.search(_lead_in(move)))
+
+
+def _lead_in(move: Move) -> str:
+    """The signal and the two words before it."""
+    return " ".join([*move.opening.split()[-2:], move.signal])
 
 
 def _is_no_commitment(move: Move) -> bool:
@@ -99,3 +124,15 @@ def _is_in_quotation_marks(move: Move) -> bool:
     line = move.turn.text[: move.frame.start].rpartition("\n")[2]
     opened = line.count('"') % 2 or line.count("“") > line.count("”")
     return bool(opened) and any(mark in move.turn.text[move.frame.end :] for mark in '"”')
+
+
+# What only looks like each act.
+_RULED_OUT: dict[str, Callable[[Move], object]] = {
+    "take": _is_no_commitment,
+    "hold": lambda move: _AFTER_EVENT.match(move.sentence) and "date" not in move.frame.roles,
+    "due": lambda move: _MISSED_DATE.search(move.opening + move.signal),
+    "done": _is_unfinished,
+    "block": lambda move: _EAGERNESS.search(move.opening + move.signal),
+    "need": lambda move: _PAST_NEED.match(move.signal) and not _PERFECT.search(move.opening),
+    "decide": _is_someone_elses,
+}

@@ -42,9 +42,9 @@ _VAGUE = frozenset(
     anyone yes no not""".split()  # noqa: SIM905
 )
 _ERRAND = re.compile(
-    r"(?:ask|be|bring|call|come|dm|explain|get back|give|go|grab|have|help|join|keep|leave|let|link|message"
-    r"|paste|ping|pm|post|read|remind|reply|ring|say|see|send|share|show|take a|talk|tell|text|think"
-    r"|try|use|wait|(?:double.)?check|look)\s(?!-)",
+    r"(?:ask|be|bring|call|chase|come|dm|email|explain|get back|give|go|grab|have|help|join|keep|leave|let"
+    r"|link|message|nudge|paste|ping|pm|post|read|remind|reply|ring|say|see|send|share|show"
+    r"|take a|talk|tell|text|think|try|use|wait|(?:double.)?check|look)\s(?!-)",
     re.IGNORECASE,
 )
 

@@ -46,18 +46,24 @@ class People:
         person = self.called(text, turn)
         return person if person and (person.person_id is not None or text.startswith("@")) else None
 
-    def addressed(self, turn: Turn) -> Mention | None:
-        """Whom a message calls on by name."""
-        if mention := _AT_MENTION.search(turn.text):
-            return self.called(mention[1], turn)
-        vocative = _VOCATIVE.match(turn.text)
-        return self._participant(vocative[1], turn) if vocative else None
+    def addressed(self, move: Move) -> Mention | None:
+        """Whom the message calls on by name, in the move's own sentence or as near before it as can be."""
+        turn = move.turn
+        earlier = [sentence for sentence in turn.sentences if sentence[0] <= move.bounds[0]]
+        for start, end in (*reversed(earlier), *turn.sentences[len(earlier) :]):
+            if mention := _AT_MENTION.search(turn.text, start, end):
+                return self.called(mention[1], turn)
+            vocative = _VOCATIVE.match(turn.text, start, end) if start <= move.bounds[0] else None
+            if vocative and (person := self._participant(vocative[1], turn)):
+                return person
+        return None
 
-    def you(self, turn: Turn) -> Mention | None:
+    def you(self, move: Move) -> Mention | None:
+        turn = move.turn
         earlier = self._turns[max(0, turn.index - _YOU_REACH) : turn.index]
         others = [other.speaker for other in earlier if other.text and other.speaker != turn.speaker]
         is_clear = others and len(set(others[-2:])) == 1  # in cross-talk the last to speak may be anyone
-        return self.addressed(turn) or (others[-1] if is_clear else None)
+        return self.addressed(move) or (others[-1] if is_clear else None)
 
     def _participant(self, name: str, turn: Turn) -> Mention | None:
         """The one person present who has this name. People seldom speak of themselves by part of theirs."""

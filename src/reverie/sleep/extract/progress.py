@@ -13,13 +13,15 @@ from reverie.sleep.extract.moves import Move
 
 _DEPENDING = re.compile(r"depend|rel[iy]|need|requir", re.IGNORECASE)
 _BLOCKING = re.compile(r"block|hold|wait|stuck|way", re.IGNORECASE)
-_RELATIVE = re.compile(r",? \(?(?:which|that)\b", re.IGNORECASE)
+_RELATIVE = re.compile(r",? \(?(?:which|that)(?: in turn| itself)?(?: is| are|['’]s)? ?", re.IGNORECASE)
+_PROMISED = re.compile(r"\b(?:they|promis\w+|arriv\w+|come|coming)\b", re.IGNORECASE)
 _FORMERLY = re.compile(r"\b(?:was|were|had been)\b", re.IGNORECASE)
 _ACTIVE = re.compile(r"\b(?:block|hold|stall|delay|stop+|gat)(?:e?s|ing)\b", re.IGNORECASE)
 
 
 def due(conversation: Conversation, move: Move) -> None:
-    tasks = _antecedent(conversation, move) or _tasks(conversation, move)
+    awaited = _antecedent(conversation, move, "by", "blocker") or _awaited(conversation, move)
+    tasks = awaited or _tasks(conversation, move)
     if not (day := timing.deadline(move, conversation.zone)) or _is_former_date(conversation, move):
         return
     date = Mention(day.isoformat(), "date")
@@ -91,7 +93,7 @@ def need(conversation: Conversation, move: Move) -> None:
     """Also ends a dependency, for the act "unneed"."""
     if names.KEY.match(move.sentence) and not _DEPENDING.search(move.signal):
         return  # a ticket's title describes a fault
-    users = conversation.named(move, "asset")
+    users = _antecedent(conversation, move, "on", "asset") or conversation.named(move, "asset")
     needed = conversation.named(move, "on", "asset", focus=False)
     named = {reference.topic for reference in users + needed}
     if bool(users) != bool(needed):
@@ -117,19 +119,31 @@ def _tasks(conversation: Conversation, move: Move) -> list[Reference]:
     return conversation.things(move) or conversation.in_focus(move, is_work)
 
 
-def _antecedent(conversation: Conversation, move: Move) -> list[Reference]:
-    """In "A waits for B, which is due on Friday", the date is B's."""
+def _antecedent(conversation: Conversation, move: Move, role: str, kind: str) -> list[Reference]:
+    """What "which" means in "A waits for B, which is due on Friday": B, named in this role just before."""
     for other in conversation.moves:
-        for _, end in other.frame.roles.get("by", [])[-1:]:
-            relative = _RELATIVE.match(move.turn.text, end)
-            if relative and end < move.frame.start <= relative.end() + len(" is "):
-                return conversation.named(other, "by", "blocker")[-1:]
+        for _, end in other.frame.roles.get(role, [])[-1:]:
+            if end < move.frame.start and _RELATIVE.fullmatch(move.turn.text, end, move.frame.start):
+                return conversation.named(other, role, kind)[-1:]
     return []
+
+
+def _awaited(conversation: Conversation, move: Move) -> list[Reference]:
+    """After "A waits for B", "they promise it for Friday" is about B."""
+    blocks = [
+        other for other in conversation.moves if other.act == "block" and other.frame.end < move.frame.start
+    ]
+    is_promised = blocks and _PROMISED.search(move.clause) and not _names_own_task(move, blocks[-1])
+    return conversation.named(blocks[-1], "by", "blocker")[-1:] if is_promised else []
+
+
+def _names_own_task(move: Move, earlier: Move) -> bool:
+    return any(start > earlier.frame.end for start, _ in move.frame.roles.get("task", []))
 
 
 def _is_former_date(conversation: Conversation, move: Move) -> bool:
     """Whether the message recalls this date only to give another, as in "it was due today, now Friday"."""
-    return bool(_FORMERLY.search(move.signal)) and any(
+    return bool(_FORMERLY.search(move.opening + move.signal)) and any(
         other.act == "due" and other.frame.start > move.frame.start for other in conversation.moves
     )
 

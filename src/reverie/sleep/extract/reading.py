@@ -12,6 +12,8 @@ from reverie.sleep.extract.moves import Move, Turn, overlaps
 
 _ARTICLE_AND_NOUN = re.compile(r"(?i)(the|our) \w[\w-]*")
 _ENDED = re.compile(r"(?i)n['’]?t\b|\b(?:no|not|nothing|never|stop|remov|drop|cut|gone|used to|any ?more)")
+_CONTACTING = re.compile(r"(?i)\b(?:ask|call|chase|email|message|nudge|ping|remind|ring|tell)$")
+_GAPPED = re.compile(r",? and (the(?: [\w-]+){1,4}?|[\w-]+) to (@?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)")
 _LIKELY_OLD = 0.7
 _TAKING_BACK = re.compile(r"(?i)reclaim|resum|tak\w+ (?:\w+ )?back")
 _CLAUSE = re.compile(r"(?i)[\W_]*(?:(?:and|but|so|then|also|ok|okay)\W+)*([^,;\n]*[^,;\s])")
@@ -32,8 +34,22 @@ def _sifted(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
     for move in moves:
         if anchors.is_trusted(move) and is_meant(move) and not _is_description(move, moves):
             yield move
+            yield from _gapped(move, moves)
         elif mention := move.as_mention():
             yield mention
+
+
+def _gapped(move: Move, moves: list[Move]) -> Iterator[Move]:
+    """The second handover in "I'm handing A to Ana and B to Raj", which has no verb of its own."""
+    roles = move.frame.roles
+    kind = next((role for role in ("asset", "task") if role in roles), None)
+    if move.act != "hold" or not kind or "who" not in roles:
+        return
+    more = _GAPPED.match(move.turn.text, roles["who"][-1][1])
+    if more and not any(overlaps(more.span(2), found) for other in moves for found in other.ranges):
+        yield Move(
+            move.turn, replace(move.frame, roles={**roles, kind: [more.span(1)], "who": [more.span(2)]})
+        )
 
 
 def _is_description(move: Move, moves: list[Move]) -> bool:
@@ -51,6 +67,9 @@ def _repaired(move: Move) -> Move:
         for role, ranges in frame.roles.items()
         if role != "old" or frame.certainty[role] >= _LIKELY_OLD
     }
+    if frame.act == "take" and (errand := _CONTACTING.search(move.signal)) and "task" in roles:
+        # In "I'll ring the printers", the task is to ring them.
+        roles["task"] = [(frame.start + errand.start(), roles["task"][-1][1])]
     return Move(move.turn, replace(frame, act=_direction(move), roles=roles))
 
 

@@ -119,7 +119,7 @@ def _last_heard(conversation: Conversation, turn: Turn) -> Turn | None:
 def _replied_to(conversation: Conversation, move: Move) -> Offer | None:
     """The latest offer that this speaker is in a position to accept or decline."""
     turn = move.turn
-    answering = conversation.people.addressed(turn)
+    answering = conversation.people.addressed(move)
     for offer in reversed(conversation.offers):
         asked = offer.move
         if asked.act in ("whose", "pick") or asked.speaker == turn.speaker:
