@@ -23,8 +23,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 _HOLDING = _any_of(
     """own* maintain* responsib* accountab* in_charge look*_after tak* took hand* runs? running lead* manag*
     belong* mov* pass* transfer* inherit* keeps? stays? cover* assign* reassign* give giving given
-    pick* grab* driv* overs* coordinat* reclaim* start* mine yours goes_to gets dibs dri
-    (?:is|are|m|re)_(?:on|with|doing) (?:is|also|that.?s)_me so_(?:is|are) has_(?:it|them) i.?ll i_will i_can"""
+    pick* grab* driv* overs* coordinat* reclaim* start* mine yours goes_to gets dibs dri has_(?:it|them)
+    (?:is|are|m|re)_(?:on|with|doing) (?:is|also|that.?s)_me so_(?:is|are) i.?ll i_will i_can"""
 )
 _ROSTER_LINE = re.compile(r"=|->|→|:\s*@|^\W*[\w -]+ has\b")
 _ANCHORS = {
@@ -52,13 +52,14 @@ _ANCHORS = {
         hit_a in_the_way"""
     ),
     "need": _any_of(
-        "depend* rel[iy]* needs? requires? without built_on runs?_on reads? pulls? through downstream"
+        """depend* rel[iy]* needs? requires? without built_on runs?_on reads?_(?:from|its) pulls_from through
+        downstream"""
     ),
     "decide": _any_of(
-        """deci[ds]* agree* settl* final rul* policy cho[os]* pick* approv* sign*_off switch* stick* scrap*
-        resolved vot* verdict official* adopt* revers* (?:go|goes|going|gone|went)_(?:with|for|ahead|forward)
-        (?:my|the|this|our)_call calling
-        from_now it_is (?:is|are)_out let.?s we(?:.?ll|_will)_(?:use|go|keep)"""
+        """deci[ds]* agree* settl* final rul* policy cho[os]* picked picking approv* sign*_off switch* stick*
+        scrap* resolved vot* verdict official* adopt* revers* (?:my|the|this|our)_call calling from_now it_is
+        (?:go|goes|going|gone|went)_(?:with|for|ahead|forward) (?:is|are)_out let.?s
+        we(?:.?ll|_will)_(?:use|go|keep)"""
     ),
 }
 _FREELY_WORDED = frozenset({"ask", "done"})  # too many wordings to hold an unusual one against the tagger

@@ -16,6 +16,7 @@ _OWN_CALL = re.compile(r"(?i)\b(?:my (?:call|decision|ruling)|i(?:.?ve| have)? d
 _LATER_CLAUSE = re.compile(r"(?:[.,;:] |\n| and (?=\w+ing\b))((?:(?![.,;:] |\n| because | since ).)+)")
 _INSTEAD = re.compile(r"(?i)\b(?:instead|from now on|(?:go|going) (?:with|back to)|switch\w* to)\b")
 _NEW_STATE = re.compile(r"(?i)\b(?:is|are) \w+ again\b|\bonly\W*$")  # a reason can be worded like this too
+_CUT_SHORT = re.compile(r"(?i) (?:when|if|unless|until)$")
 _DISMISSED = re.compile(r"(?i)[.,;:] ((?:[\w-]+ ){0,3}[\w-]+) (?:is|are) (?:out|off|dead|gone)\b")
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(
@@ -154,7 +155,7 @@ def _wording(move: Move, role: str) -> str | None:
     if role == "choice" and (refusal := _REFUSAL.search(move.turn.text, max(0, start - 40), start)):
         start = refusal.start()
     text = names.tidy(" ".join(move.turn.text[start:end].split()))
-    return text if names.says_something(text) else None
+    return text if names.says_something(text) and not _CUT_SHORT.search(text) else None
 
 
 def _shared_words(one: str, other: str) -> float:

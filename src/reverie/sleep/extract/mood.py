@@ -50,8 +50,7 @@ _YET_TO_COME = re.compile(r"(?i)\b(?:goes|ships|launches|lands|will|should|almos
 _PART = re.compile(r"(?i)(?:the |a )?(?:\w+ )?(?:half|part|draft|phase|batch|round|most|some) (?:\w+ )?of\b")
 _EXCEPTION = re.compile(r"(?i)\b(?:except|apart from)\b")
 _AFTER_EVENT = re.compile(
-    r"(?i)\W*(?:once|when|as soon as)\b(?! (?:i|you) (?:get|have|can)\b)"
-    r".*(?:\bwill|['’]ll)\b"
+    r"(?i)\W*(?:once|when|as soon as)\b(?! (?:i|you) (?:get|have|can)\b).*(?:\bwill|['’]ll)\b"
 )
 _PERFECT = re.compile(r"(?i)\b(?:has|have|is|are)\b")
 _PAST_NEED = re.compile(r"(?i)(?:depended|relied|needed|required)\b")
@@ -59,7 +58,8 @@ _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|they)\b")
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 _WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
 _IDIOM = re.compile(
-    r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)|^\W*mine is\b|\bfull responsibility"
+    r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)"
+    r"|^\W*mine is\b|\bfull responsibility"
 )
 JOKE = re.compile(
     r"\bj/?k\b|(?<!not )(?<!no )(?<!you )\b(?:kidding|joking)\b|(?<!\S)/s\b|april fool", re.IGNORECASE

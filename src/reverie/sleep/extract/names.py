@@ -18,7 +18,7 @@ _KEY_OR_NUMBER = re.compile(rf"{KEY.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\
 _LONGEST_NAME = 12  # words
 _DEBRIS = " \t\n.,;:!?-–—_•\"“”'‘’"
 _DETERMINER = re.compile(r"(?:my|our|your|his|her|their|this|that|these|those) +", re.IGNORECASE)
-_BARE_CLAUSE = re.compile(r"(?:i|we|they|he|she) \w+", re.IGNORECASE)
+_NO_NAME = re.compile(r"(?:i|we|they|he|she) \w+|\d+(?: \d+)+", re.IGNORECASE)  # a clause, or only figures
 _PRONOUN = re.compile(r"(?:u|you|me|him|them|it) +", re.IGNORECASE)
 # "Lead the audit" and "the audit deadline" both speak of the audit.
 _AROUND_WORK = re.compile(
@@ -66,12 +66,7 @@ def thing(text: str, kind: str) -> Mention | None:
     if kind != "asset" and (trimmed := _AROUND_WORK.sub("", text)) and says_something(trimmed):
         text = trimmed
     found = words(text)
-    if (
-        _BARE_CLAUSE.fullmatch(text)
-        or len(found) > _LONGEST_NAME
-        or "://" in text
-        or not says_something(text)
-    ):
+    if _NO_NAME.fullmatch(text) or len(found) > _LONGEST_NAME or "://" in text or not says_something(text):
         return None
     if KEY.fullmatch(text.upper()) and (kind != "asset" or text.isupper()):
         return Mention(text, TASK)

@@ -12,6 +12,7 @@ _BORROWED = re.compile(
       | ^[ \t]*>>>.*                                    # a quotation to the end
       | ^[ \t]*>[^\n]*                                  # a quoted line
       | ^[ \t]*\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|E|W)[\]:][^\n]*  # a line of a log
+      | ^[ \t•*-]*(?:feat|chore|refactor|perf)(?:\([\w-]+\))?:[^\n]*  # a commit's subject
       | (?<![\w~])~~?(?![\s\d/~])[^~\n]+(?<!\s)~~?(?!\w)  # struck through, but not "~5 days" or "~/bin"
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,

@@ -13,7 +13,8 @@ from reverie.sleep.extract.moves import Move, Turn, overlaps
 _ARTICLE_AND_NOUN = re.compile(r"(?i)(the|our) \w[\w-]*")
 _ENDED = re.compile(r"(?i)n['’]?t\b|\b(?:no|not|nothing|never|stop|remov|drop|cut|gone|used to|any ?more)")
 _CONTACTING = re.compile(r"(?i)\b(?:ask|call|chase|email|message|nudge|ping|remind|ring|tell)$")
-_GAPPED = re.compile(r",? and (the(?: [\w-]+){1,4}?|[\w-]+) to (@?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)")
+_PERSON = r"@?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?"
+_GAPPED = re.compile(rf" (?:over )?to ({_PERSON}),? and (the(?: [\w-]+){{1,4}}?|[\w-]+) to ({_PERSON})")
 _LIKELY_OLD = 0.7
 _TAKING_BACK = re.compile(r"(?i)reclaim|resum|tak\w+ (?:\w+ )?back")
 _CLAUSE = re.compile(r"(?i)[\W_]*(?:(?:and|but|so|then|also|ok|okay)\W+)*([^,;\n]*[^,;\s])")
@@ -33,23 +34,22 @@ def _sifted(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
     moves = [_repaired(Move(turn, frame)) for frame in frames]
     for move in moves:
         if anchors.is_trusted(move) and is_meant(move) and not _is_description(move, moves):
-            yield move
-            yield from _gapped(move, moves)
+            yield from _ungapped(move)
         elif mention := move.as_mention():
             yield mention
 
 
-def _gapped(move: Move, moves: list[Move]) -> Iterator[Move]:
-    """The second handover in "I'm handing A to Ana and B to Raj", which has no verb of its own."""
+def _ungapped(move: Move) -> list[Move]:
+    """The move, or both handovers in "I'm handing A to Ana and B to Raj", which share a verb."""
     roles = move.frame.roles
     kind = next((role for role in ("asset", "task") if role in roles), None)
-    if move.act != "hold" or not kind or "who" not in roles:
-        return
-    more = _GAPPED.match(move.turn.text, roles["who"][-1][1])
-    if more and not any(overlaps(more.span(2), found) for other in moves for found in other.ranges):
-        yield Move(
-            move.turn, replace(move.frame, roles={**roles, kind: [more.span(1)], "who": [more.span(2)]})
-        )
+    if move.act != "hold" or not kind or not (gap := _GAPPED.match(move.turn.text, roles[kind][0][1])):
+        return [move]
+    pairs = ((roles[kind][0], gap.span(1)), (gap.span(2), gap.span(3)))
+    return [
+        Move(move.turn, replace(move.frame, roles={**roles, kind: [thing], "who": [who]}))
+        for thing, who in pairs
+    ]
 
 
 def _is_description(move: Move, moves: list[Move]) -> bool:
