@@ -1,5 +1,5 @@
 import { branch, exchange, say } from "./support/chatting";
-import { act, button, confirm, expect, expectAccessible, test } from "./support/fixtures";
+import { act, button, confirm, expect, expectAccessible, MARKUP, test } from "./support/fixtures";
 import { stateHandover } from "./support/histories";
 
 test("without a model, a reply is cited recall, and what was redacted is noted", async ({ page, memory }) => {
@@ -41,6 +41,24 @@ test("a parallel thread joins the main one by merging, and a temporary one vanis
   await confirm(page);
   await expect(log).toContainText("spring firing");
   await expect(page.locator("body")).not.toContainText("rhymes");
+});
+
+test("a chat is renamed and archived, and writing in it brings it back", async ({ page, memory }) => {
+  const chats = page.getByRole("navigation", { name: "Chats" });
+  await memory.open("/chat");
+  await exchange(page, "Let us plan the spring firing");
+
+  await act(page, "Change this chat", "Rename", { Title: MARKUP });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP);
+
+  await act(page, "Change this chat", "Archive");
+  await expect(chats.getByRole("heading")).toHaveText(["Archived"]);
+  await chats.getByRole("link", { name: MARKUP }).click();
+  await expect(page.getByRole("log")).toContainText("spring firing");
+
+  await exchange(page, "And the summer one");
+  await expect(chats.getByRole("heading")).toHaveText(["Active"]);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP);
 });
 
 test("a message that the server never got stays in the box", async ({ page, memory, expectedErrors }) => {

@@ -44,6 +44,10 @@ export async function bodyOf<Body>(request: Promise<{ data?: Body }>): Promise<B
   return (await request).data as Body;
 }
 
+export function isNotFound(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 404;
+}
+
 export function explain(error: unknown): string {
   return error instanceof ApiError ? error.detail : "Something went wrong in the workbench: reload the page.";
 }

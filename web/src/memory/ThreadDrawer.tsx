@@ -38,7 +38,7 @@ function Thread({ episodeId, citedId }: { episodeId: number; citedId?: number })
   const margin = api.useQuery("get", "/api/episodes/{episode_id}/margin", naming);
   const quote = useHistoryState<QuoteState | null>()?.quote;
   return (
-    <Loaded query={episode}>
+    <Loaded query={episode} subject="thread">
       {(found) => (
         <>
           <Chain episode={found} />

@@ -1,3 +1,4 @@
+import type { Entity } from "@/api/schema";
 import { addressOf } from "@/lib/address";
 import type { Tone } from "@/ui/Badge";
 
@@ -21,4 +22,9 @@ export function toneOfType(type: string): Tone {
 
 export function entityAddress(id: number): string {
   return addressOf("/sleep", { entity: id });
+}
+
+/** Its aliases, without those that differ from its name only in case. */
+export function otherNames({ name, aliases }: Entity): string[] {
+  return aliases.filter((alias) => alias.toLowerCase() !== name.toLowerCase());
 }

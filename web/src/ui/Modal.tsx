@@ -41,7 +41,7 @@ export function Modal({ title, onClose, shape = "dialog", children }: Props) {
 function open(dialog: HTMLDialogElement | null) {
   const opener = document.activeElement as HTMLElement | null;
   dialog?.showModal();
-  dialog?.querySelector<HTMLElement>("input, textarea")?.focus();
+  dialog?.querySelector<HTMLElement>("input, textarea, select")?.focus();
   // The browser gives the focus back when a dialog is closed, but not when it is removed.
   return () => queueMicrotask(() => opener?.focus({ preventScroll: true }));
 }

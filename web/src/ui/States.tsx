@@ -1,9 +1,9 @@
 /** Loading, empty and failed, which look the same in every view. */
 
-import { CircleAlert, type LucideIcon } from "lucide-react";
+import { CircleAlert, CircleDashed, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { explain } from "@/api/client";
+import { explain, isNotFound } from "@/api/client";
 
 export function Loading() {
   return (
@@ -52,10 +52,19 @@ interface LoadedProps<Data> {
   query: { data: Data | undefined; error: unknown; refetch: () => unknown };
   /** Shown in place of a list that has no items. */
   empty?: ReactNode;
+  /** What the query names by id. An address can outlive it, which is no failure. */
+  subject?: string;
   children: (data: Data) => ReactNode;
 }
 
-export function Loaded<Data>({ query, empty, children }: LoadedProps<Data>) {
+export function Loaded<Data>({ query, empty, subject, children }: LoadedProps<Data>) {
+  if (subject && isNotFound(query.error)) {
+    return (
+      <Empty icon={CircleDashed} title={`This ${subject} is not in memory`}>
+        It has been removed, or it is not yours to see.
+      </Empty>
+    );
+  }
   if (query.error) return <Failure error={query.error} retry={query.refetch} />;
   if (query.data === undefined) return <Loading />;
   return empty && Array.isArray(query.data) && !query.data.length ? empty : children(query.data);

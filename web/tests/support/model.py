@@ -1,15 +1,17 @@
-"""A scripted chat model, which prints its address and serves until it is ended.
+"""A scripted chat model and company directory, which prints its address and serves until it is ended.
 
-It says "You said: " and the user's words. Where they hold "slowly", it waits halfway for a POST to /resume.
+The model says "You said: " and the user's words. At "slowly", it waits halfway for a POST to /resume.
 """
 
 import threading
 
 from chat_script import Script, task_of
+from company_server import CompanyServer, company
 from json_server import Response
 from model_server import ModelServer, streamed
 
 ANSWERS = {"title": "A scripted title", "thread": "main"}
+COMPANIES = {"clayworks.example": company("Clayworks Ltd", "clayworks.example", headcount={"total": 40})}
 
 resumed = threading.Semaphore(0)
 
@@ -34,6 +36,8 @@ def _pausing(events):
 
 class Model(ModelServer):
     def respond(self, request):
+        if request.path == "/company/enrich":
+            return CompanyServer(COMPANIES).respond(request)
         if request.path != "/v1/resume":
             return super().respond(request)
         resumed.release()

@@ -23,6 +23,8 @@ export async function withServer(modelUrl: string, use: (server: Server) => Prom
     REVERIE_DB: join(folder, "memory.db"),
     CHAT_BASE_URL: modelUrl,
     CHAT_MODEL: modelUrl && "scripted",
+    CRUSTDATA_BASE_URL: modelUrl && new URL(modelUrl).origin,
+    CRUSTDATA_API_KEY: modelUrl && "made-up-company-key",
   };
   await whileRunning(REVERIE, ["serve", "--port", "0", "--no-worker"], settings, ({ origin, hash }) =>
     use({

@@ -12,7 +12,7 @@ import { NodeItem } from "./NodeItem";
 export function NodeDetail({ id }: { id: number }) {
   const node = api.useQuery("get", "/api/experience/nodes/{node_id}", { params: { path: { node_id: id } } });
   return (
-    <Loaded query={node}>
+    <Loaded query={node} subject="experience">
       {(found) => (
         <article className="card detail" aria-label={found.title}>
           <header className="stack">

@@ -6,7 +6,7 @@ import { Sun } from "lucide-react";
 import { client } from "@/api/client";
 import { allPages, usePages } from "@/api/pages";
 import { useAddress } from "@/lib/address";
-import { day } from "@/lib/format";
+import { day, words } from "@/lib/format";
 import { More } from "@/ui/More";
 import { Select } from "@/ui/Select";
 import { Empty, Loaded } from "@/ui/States";
@@ -47,6 +47,7 @@ export default function Awake() {
           label="Intent"
           any="All intents"
           options={Object.keys(INTENTS)}
+          nameOf={words}
           value={intent}
           onChange={(chosen) => change({ intent: chosen })}
         />

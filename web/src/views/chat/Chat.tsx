@@ -23,7 +23,7 @@ export default function Chat() {
 function OpenChat({ chatId, threadId }: { chatId: number; threadId?: number }) {
   const chat = api.useQuery("get", "/api/chats/{chat_id}", { params: { path: { chat_id: chatId } } });
   return (
-    <Loaded query={chat}>
+    <Loaded query={chat} subject="chat">
       {(found) => {
         // A temporary thread that has ended is gone, and its address leads to the main one.
         const thread = found.threads.find(({ id }) => id === threadId) ?? found.threads[0];

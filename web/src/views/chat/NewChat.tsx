@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { useRef } from "react";
 import { useLocation } from "wouter";
 
 import { bodyOf, client } from "@/api/client";
@@ -10,9 +11,11 @@ import { threadAddress } from "./threads";
 
 export function NewChat() {
   const [, navigate] = useLocation();
+  // A first message that is refused must not leave one more empty chat each time it is sent.
+  const chatId = useRef<number>(undefined);
   const start = useMutation({
     mutationFn: async ({ text, onStored }: { text: string; onStored: () => void }) => {
-      const { id } = await bodyOf(client.POST("/api/chats", { body: {} }));
+      const id = (chatId.current ??= (await bodyOf(client.POST("/api/chats", { body: {} }))).id);
       await send(id, text, () => {
         onStored();
         navigate(threadAddress({ id, chat_id: id }));

@@ -1,6 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 
-import { api, client } from "@/api/client";
+import { client } from "@/api/client";
+import { allPages } from "@/api/pages";
 import type { Unconfirmed } from "@/api/schema";
 import { FactSentence } from "@/memory/FactSentence";
 import { Quote } from "@/memory/Quote";
@@ -11,11 +13,15 @@ import { Failure } from "@/ui/States";
 
 /** What agents said that would end a person's fact. */
 export function AwaitingConfirmation() {
-  const waiting = api.useQuery("get", "/api/unconfirmed");
+  const waiting = useQuery({
+    queryKey: ["unconfirmed"],
+    queryFn: () =>
+      allPages((offset) => client.GET("/api/unconfirmed", { params: { query: { offset, limit: 500 } } })),
+  });
   return (
     <>
-      <Failure error={waiting.error} />
-      <Section title="Said by an agent, and waiting for a person" items={waiting.data?.items ?? []}>
+      <Failure error={waiting.error} retry={waiting.refetch} />
+      <Section title="Said by an agent, and waiting for a person" items={waiting.data ?? []}>
         {(claim) => <Claim key={claim.message_id} claim={claim} />}
       </Section>
     </>
@@ -24,6 +30,11 @@ export function AwaitingConfirmation() {
 
 function Claim({ claim }: { claim: Unconfirmed }) {
   const request = { params: { path: { message_id: claim.message_id } }, body: {} };
+  const said = claim.evidence.map(({ quote }, index) => (
+    <blockquote key={index} className="quote">
+      {quote}
+    </blockquote>
+  ));
   const confirm = (
     <Confirm
       title="Was the agent right?"
@@ -31,6 +42,7 @@ function Claim({ claim }: { claim: Unconfirmed }) {
       done="Confirmed"
       onConfirm={() => client.POST("/api/unconfirmed/{message_id}/confirm", request)}
     >
+      {said}
       <p>Its message will count as a person’s would.</p>
     </Confirm>
   );
@@ -41,6 +53,7 @@ function Claim({ claim }: { claim: Unconfirmed }) {
       done="Declined"
       onConfirm={() => client.POST("/api/unconfirmed/{message_id}/decline", request)}
     >
+      {said}
       <p>Its message will change no fact.</p>
     </Confirm>
   );

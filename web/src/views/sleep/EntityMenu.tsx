@@ -2,11 +2,13 @@ import { Merge, Split } from "lucide-react";
 
 import { client } from "@/api/client";
 import type { Entity } from "@/api/schema";
-import { ActionMenu } from "@/ui/ActionMenu";
+import { otherNames } from "@/memory/entities";
+import { type Action, ActionMenu } from "@/ui/ActionMenu";
 import { Confirm } from "@/ui/Confirm";
 import { Field } from "@/ui/Field";
 
 export function EntityMenu({ entity }: { entity: Entity }) {
+  const aliases = otherNames(entity);
   const merge = (
     <Confirm
       title={`Merge another name into ${entity.name}`}
@@ -26,21 +28,17 @@ export function EntityMenu({ entity }: { entity: Entity }) {
       done="Split"
       onConfirm={(field) => client.POST("/api/corrections/split", { body: { name: field("name") } })}
     >
-      <Field
-        label="The name that means something else"
-        name="name"
-        defaultValue={entity.aliases[0]}
-        required
-      />
+      <label className="field">
+        The name that means something else
+        <select name="name">
+          {aliases.map((alias) => (
+            <option key={alias}>{alias}</option>
+          ))}
+        </select>
+      </label>
     </Confirm>
   );
-  return (
-    <ActionMenu
-      label="Change this entity"
-      actions={[
-        { name: "Merge", icon: Merge, needs: "review", dialog: merge },
-        { name: "Split", icon: Split, needs: "review", dialog: split },
-      ]}
-    />
-  );
+  const actions: Action[] = [{ name: "Merge", icon: Merge, needs: "review", dialog: merge }];
+  if (aliases.length) actions.push({ name: "Split", icon: Split, needs: "review", dialog: split });
+  return <ActionMenu label="Change this entity" actions={actions} />;
 }

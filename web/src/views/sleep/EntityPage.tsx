@@ -17,7 +17,7 @@ export function EntityPage({ id }: { id: number }) {
   const profile = api.useQuery("get", "/api/entities/{entity_id}", { params: { path: { entity_id: id } } });
   return (
     <div className="page narrow">
-      <Loaded query={profile}>
+      <Loaded query={profile} subject="entity">
         {({ entity, timeline, reflections }) => (
           <>
             <ViewHeader title={entity.name} about="Every period of every fact about it, newest first.">

@@ -24,7 +24,7 @@ export function Graph() {
         <TypeFilters entities={graph.data?.nodes ?? []} />
       </div>
       <div className="split">
-        <Loaded query={graph}>
+        <Loaded query={graph} subject={params.centre && "entity"}>
           {(found) => (
             <>
               {found.nodes.length ? (

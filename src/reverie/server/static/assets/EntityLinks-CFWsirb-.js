@@ -1,1 +1,0 @@
-import{L as e,ft as r}from"./index-zmoTZPPW.js";import{n,t}from"./entities-DHC01ew0.js";var i=r();function a({entities:r}){return i.jsx(`div`,{className:`row`,children:r.map(({id:r,name:a,type:o})=>i.jsx(e,{href:t(r),className:`chip tone-${n(o)}`,title:o,children:i.jsx(`span`,{className:`clipped`,children:a})},r))})}export{a as t};

@@ -1,1 +1,0 @@
-import{ft as e}from"./index-zmoTZPPW.js";var t=e();function n({label:e,value:n}){return t.jsxs(`label`,{className:`meter meta`,title:`${e} ${n.toFixed(2)}`,children:[e,` `,t.jsx(`meter`,{value:n})]})}export{n as t};
