@@ -58,7 +58,7 @@ def completed(kind, text):
 
 
 def meta(**fields):
-    return codex("session_meta", id="s1", cwd="/work/billing", **fields)
+    return codex("session_meta", id="s1", cwd="/home/sam/billing", **fields)
 
 
 @pytest.fixture
