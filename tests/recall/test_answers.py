@@ -186,3 +186,9 @@ def test_a_handover_is_found_in_a_long_backlog_however_it_ranks(memory, jsonl):
 def test_an_answer_written_back_for_an_earlier_present_can_be_opened(memory):
     answer = fill(memory).recall("Who owns the service that the web shop depends on?", as_of="2026-02-15")
     assert memory.episode(answer.created_episode_id).summary == answer.answer
+
+
+def test_a_twin_that_is_only_mentioned_nearby_does_not_borrow_the_answer(memory):
+    memory.state("Ines", "owns", "the north gate lock", at="2026-01-01T10:00")
+    memory.remember("the south gate is rusting", at="2026-01-01T10:01")
+    assert memory.recall("Who owns the south gate lock?").answer is None

@@ -115,16 +115,19 @@ def _fit(
     # "The v1 shutdown" leaves out what another name, "the shop API v1", says.
     versions = {word for name in known for word in name if is_identifier(word)}
     implied = _telling(word for other in others if versions & set(other.words) for word in other.words)
-    return int(len(missing) <= len(wanted) / 2 and missing - implied <= _words_around(tx, entity))
+    # A thread about "the north gate" may well speak of "the south gate", so a rival word must be cited.
+    is_rival = all(name - wanted for name in known)
+    around = _words_around(tx, entity, whole_episodes=not is_rival)
+    return int(len(missing) <= len(wanted) / 2 and missing - implied <= around)
 
 
 def _telling(stems: Iterable[str]) -> set[str]:
     return {_SYNONYMS.get(word, word) for word in stems} - KIND_WORDS
 
 
-def _words_around(tx: Transaction, entity: str) -> set[str]:
+def _words_around(tx: Transaction, entity: str, *, whole_episodes: bool) -> set[str]:
     cited = {span.message_id for claim in assertions.about(tx, [entity]) for span in claim.spans}
-    episode_ids = {
-        message.episode_id for message in messages.by_id(tx, sorted(cited)[-_MOST_CITED:]).values()
-    }
-    return _telling(term for said in messages.in_episodes(tx, episode_ids) for term in terms(said.text))
+    said = list(messages.by_id(tx, sorted(cited)[-_MOST_CITED:]).values())
+    if whole_episodes:
+        said = messages.in_episodes(tx, {message.episode_id for message in said})
+    return _telling(term for message in said for term in terms(message.text))
