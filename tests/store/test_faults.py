@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,12 +7,13 @@ import pytest
 from reverie import Memory, StoreError
 
 WRITER = """
-import itertools, sys
+import sys, time
 from reverie import Memory
 
 with Memory(sys.argv[1]) as memory:
-    for number in itertools.count():
+    for number in range(100):
         print(memory.remember(f"note {sys.argv[2]} {number}", embed=False).source_id, flush=True)
+        time.sleep(0.02)  # lets the other writers in
 """
 FILLS_THE_DISK = """
 import resource, signal, sys
@@ -55,9 +55,10 @@ def test_every_acknowledged_write_survives_killing_the_writers(db):
     writers = [python(WRITER, db, name) for name in "abc"]
     acknowledged = set()
     for count, writer in enumerate(writers, 1):
-        acknowledged.update(writer.stdout.readline().strip() for _ in range(5 * count))
-        writer.send_signal(signal.SIGKILL)
-        acknowledged.update(writer.communicate()[0].split())
+        with writer:
+            acknowledged.update(writer.stdout.readline().strip() for _ in range(5 * count))
+            writer.kill()
+            acknowledged.update(writer.stdout.read().split())
     assert len(acknowledged) >= 30
     assert acknowledged <= stored_ids(db)
 
