@@ -64,7 +64,8 @@ def decision_meant(view: GraphView, asking: Asking, subject: str, found: Found, 
     if not (periods and asked):
         return None
     fits = _fits(view, periods, asked, {hit.episode_id for hit in found.hits[:1]})
-    close = [period for period in periods if fits[period] >= max(_ENOUGH, max(fits.values()) - _MARGIN)]
+    least = max(_ENOUGH, max(fits.values()) - _MARGIN)
+    close = [period for period in periods if fits[period] >= least]
     moment = asking.window[1] if asking.window else present
 
     def suits(period: Period) -> tuple[bool, float, int]:

@@ -104,8 +104,10 @@ class Relations:
     def _status(self, entities: Collection[str]) -> Finding | None:
         moment = self.asking.window[1] if self.asking.window else self.present
 
+        about = self.view.about(entities)
+
         def holding(act: str) -> list[Period]:
-            return [period for period in self._periods(act, entities) if period.holds_at(moment)]
+            return [period for period in _answering(act, entities, about) if period.holds_at(moment)]
 
         if done := holding("finished"):
             sentences = [f"{period.subject.name} is done, since {self._day(period.start)}" for period in done]
@@ -113,7 +115,7 @@ class Relations:
         standing = [*holding("blocker"), *holding("holder"), *holding("deadline")]
         standing = [period for period in standing if period.predicate != "owns"]
         sentences = [self._sentence(period, dated=period.predicate == "blocks") for period in standing]
-        lifted = [period for period in self._periods("blocker", entities) if period.end <= moment]
+        lifted = [period for period in _answering("blocker", entities, about) if period.end <= moment]
         if lifted and not holding("blocker"):
             last = max(lifted, key=lambda period: period.end)
             opening = f"{last.object.name} is no longer blocked: it was unblocked on {self._day(last.end)}"
@@ -124,12 +126,7 @@ class Relations:
         return Finding(sentences, _proof(standing), []) if standing else None
 
     def _periods(self, act: str, entities: Collection[str]) -> list[Period]:
-        sides = SIDES[act]
-        return [
-            period
-            for period in self.view.about(entities)
-            if period.predicate in sides and getattr(period, sides[period.predicate]).key in entities
-        ]
+        return _answering(act, entities, self.view.about(entities))
 
     def _chosen(self, periods: list[Period], *, fall_back: bool) -> list[Period]:
         """The periods that the question's date or tense picks out."""
@@ -172,6 +169,15 @@ def day_of(view: GraphView, moment: int) -> str:
         if abs(moment) == UNDATED
         else moments.to_day(moment, view.tx.group.zone).isoformat()
     )
+
+
+def _answering(act: str, entities: Collection[str], periods: list[Period]) -> list[Period]:
+    sides = SIDES[act]
+    return [
+        period
+        for period in periods
+        if period.predicate in sides and getattr(period, sides[period.predicate]).key in entities
+    ]
 
 
 def _far_side(period: Period, act: str) -> Side:

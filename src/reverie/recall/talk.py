@@ -44,14 +44,6 @@ class Talk:
         highest: Floats = self.window(values, first, last).max(axis=0)
         return highest
 
-    def total(self, values: Floats, reach: int) -> Floats:
-        summed: Floats = self.window(values, -reach, reach).sum(axis=0)
-        return summed
-
     def episode_best(self, values: Floats) -> Floats:
         best: Floats = np.maximum.reduceat(values, self._episode_starts)[self._episode]
         return best
-
-    def episode_total(self, values: Floats) -> Floats:
-        total: Floats = np.add.reduceat(values, self._episode_starts)[self._episode]
-        return total

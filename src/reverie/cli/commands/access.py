@@ -68,7 +68,7 @@ def _tokens(call: Invocation) -> Iterator["Tokens"]:
     from reverie.access import Tokens
     from reverie.store.migrate import open_store
 
-    call.memory.status()  # refuses a mistyped path before it is created
+    call.memory.extent()  # refuses a mistyped path before it is created
     with closing(open_store(call.db)) as database:
         yield Tokens(database)
 

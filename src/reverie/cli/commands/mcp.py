@@ -44,7 +44,7 @@ def mcp(
 
     with MemoryPool(db) as pool:
         if group is not None:
-            pool.get(group, reader or NOBODY).status()  # so that a bad group or reader is refused at once
+            pool.get(group, reader or NOBODY).extent()  # so that a bad group or reader is refused at once
         server = build_server(
             lambda access: pool.get(access.group, reader or NOBODY),
             group=group,
