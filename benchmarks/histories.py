@@ -6,7 +6,6 @@ A folder holds messages.jsonl, facts.jsonl, traps.jsonl and questions.jsonl. doc
 """
 
 import argparse
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -14,6 +13,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.corpora import json_lines
 from reverie import Answer, Fact, Memory
 
 PRESENT = "2026-07-01"
@@ -25,10 +25,6 @@ CITATIONS_READ = 5
 
 Label = dict[str, Any]
 Note = Callable[[str], None]
-
-
-def read_labels(path: Path) -> list[Label]:
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
 def words(text: str) -> list[str]:
@@ -60,8 +56,8 @@ def matches(fact: Fact, label: Label) -> bool:
 
 
 def score_facts(memory: Memory, folder: Path, note: Note) -> Counter[str]:
-    unmatched = read_labels(folder / "facts.jsonl")
-    traps = {trap["id"] for trap in read_labels(folder / "traps.jsonl")}
+    unmatched = list(json_lines(folder / "facts.jsonl"))
+    traps = {trap["id"] for trap in json_lines(folder / "traps.jsonl")}
     counts = Counter(labelled=len(unmatched))
     for fact in memory.facts(PRESENT, history=True):
         if fact.predicate not in PREDICATES:
@@ -104,7 +100,7 @@ def judge(answer: Answer, label: Label) -> str:
 
 def score_answers(memory: Memory, folder: Path, note: Note) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for label in read_labels(folder / "questions.jsonl"):
+    for label in json_lines(folder / "questions.jsonl"):
         answer = memory.recall(label["question"], as_of=PRESENT)
         verdict = judge(answer, label)
         counts[verdict] += 1

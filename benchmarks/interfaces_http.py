@@ -9,8 +9,6 @@ server with a stored token on a kept connection, so that both meet the same load
 import argparse
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,10 +18,12 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import numpy as np
 
+from benchmarks.corpora import json_lines
+from benchmarks.load import serving
 from reverie import Memory
 from reverie.access import Tokens
 from reverie.pool import MemoryPool
@@ -32,8 +32,8 @@ READER = "A Reader"
 
 
 class Api:
-    def __init__(self, link: str, token: str) -> None:
-        self._connection = HTTPConnection(urlsplit(link).netloc)
+    def __init__(self, address: str, token: str) -> None:
+        self._connection = HTTPConnection(address)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     def call(self, path: str, body: bytes | None = None, **query: str) -> Any:
@@ -93,34 +93,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--upload", type=Path, help="a large export to import meanwhile")
     options = parser.parse_args()
-    lines = (options.folder / "questions.jsonl").read_text("utf-8").splitlines()
-    questions = [json.loads(line)["question"] for line in lines]
+    questions = [line["question"] for line in json_lines(options.folder / "questions.jsonl")]
     with tempfile.TemporaryDirectory() as scratch, MemoryPool(db := f"{scratch}/memory.db") as pool:
         memory = pool.get("default", READER)
         memory.import_path(options.folder / "messages.jsonl")
         memory.sleep()
         token = Tokens(pool.database).create("default", "benchmark", "review", READER)
-        command = [
-            sys.executable,
-            "-m",
-            "reverie",
-            "serve",
-            "--db",
-            db,
-            "--port",
-            "0",
-            "--rate-limit",
-            "99999",
-        ]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                api = Api(server.stdout.readline().split()[-1], token)
-                compare(memory, api, questions, options.rounds)
-                if options.upload:
-                    during_import(api, questions, options.upload)
-            finally:
-                server.terminate()
+        with serving(db) as address:
+            api = Api(address, token)
+            compare(memory, api, questions, options.rounds)
+            if options.upload:
+                during_import(api, questions, options.upload)
     print(f"{len(questions)} questions, load average {os.getloadavg()[0]:.1f}")
 
 

@@ -9,7 +9,6 @@ Processor time is that of client and server together. It is read from /proc, so 
 
 import argparse
 import asyncio
-import json
 import os
 import subprocess
 import sys
@@ -23,6 +22,7 @@ from statistics import mean, median
 
 from mcp import Client, StdioServerParameters
 
+from benchmarks.corpora import json_lines
 from reverie import Memory
 
 
@@ -78,8 +78,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    lines = (options.folder / "questions.jsonl").read_text("utf-8").splitlines()
-    questions = [json.loads(line)["question"] for line in lines]
+    questions = [line["question"] for line in json_lines(options.folder / "questions.jsonl")]
     with tempfile.TemporaryDirectory() as scratch, Memory(db := f"{scratch}/memory.db") as memory:
         memory.import_path(options.folder / "messages.jsonl")
         memory.sleep()
