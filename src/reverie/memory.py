@@ -209,7 +209,7 @@ class Memory:
         if extract:
             self._sleeper.catch_up([stored.episode_id])
         if embed:
-            self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
+            self._embedder.catch_up_if_possible(only=[stored.episode_id])
         return stored
 
     def state(
@@ -235,7 +235,7 @@ class Memory:
             said = notes.stating(relation, place, by, notes.time_of(tx, at))
             stored = notes.store_note(tx, replace(said, origin=notes.origin_called(origin)))
         self._sleeper.catch_up([stored.episode_id])
-        self._embedder.catch_up_if_possible(_quietly, [stored.episode_id])
+        self._embedder.catch_up_if_possible(only=[stored.episode_id])
         return stored
 
     def embed(self, on_progress: OnProgress = _quietly) -> int:
@@ -393,7 +393,7 @@ class Memory:
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""
         redacted = redacting.redact(self._scope, self._sleeper.consolidator, message_id, words)
-        self._embedder.catch_up_if_possible(_quietly, [redacted.episode_id])
+        self._embedder.catch_up_if_possible(only=[redacted.episode_id])
         return redacted
 
     def audit(self, limit: int = 50, offset: int = 0) -> list[AuditEntry]:

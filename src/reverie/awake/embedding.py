@@ -61,7 +61,7 @@ class Embedder:
                 changes.settle(tx, Consumer.VECTORS, waiting)
 
     def catch_up_if_possible(
-        self, on_progress: Callable[[Progress], None], only: Sequence[int] | None = None
+        self, on_progress: Callable[[Progress], None] = lambda _: None, only: Sequence[int] | None = None
     ) -> tuple[int, str | None]:
         """A model that is down must not fail a write: the vectors wait, and the notice says why."""
         try:

@@ -257,7 +257,7 @@ class Chats:
 
     def _embed(self, episode_ids: list[int]) -> None:
         if episode_ids:
-            self._means.embedder.catch_up_if_possible(lambda _: None, episode_ids)
+            self._means.embedder.catch_up_if_possible(only=episode_ids)
 
 
 def _line(tx: Transaction, text: str) -> str:

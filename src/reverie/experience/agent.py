@@ -253,12 +253,12 @@ class Agent:
         """Ages experience up to `now`, as `Memory.sleep` does. Only `purge_dormant` deletes a node."""
         report = ageing.age(self._scope, now, purge_dormant=purge_dormant)
         forgetting.scrub(self._home)
-        self.embedder.catch_up_if_possible(lambda _: None)
+        self.embedder.catch_up_if_possible()
         return report
 
     def _write(self, write: Callable[[Partition], StoredNode], *, embed: bool = True) -> Node:
         with self._scope.writing() as tx:
             stored = write(tx)
         if embed and tx.indexed:
-            self.embedder.catch_up_if_possible(lambda _: None, tx.indexed)
+            self.embedder.catch_up_if_possible(only=tx.indexed)
         return Node.of(stored)

@@ -53,7 +53,7 @@ def _entity_names(tx: Partition, asked: list[str]) -> list[list[str]]:
         if first not in STOP_WORDS
         for size in range(1, _LONGEST_ENTITY_NAME + 1)
     }
-    meant = {use.entity for use in mentions.occurrences(tx.home, "key", keys) if use.entity}
+    meant = mentions.entities_meant(tx.home, keys)
     found = entities.shown(tx.home, list(entity_nodes.by_key(tx.home, meant).values()))
     return [[entity.name, *entity.aliases] for entity in found]
 

@@ -51,7 +51,7 @@ class Shelf:
                 writing.remove(tx, old.id)
                 node = node._replace(created_at=old.created_at)
             writing.store(tx, [node])
-        self._embedder.catch_up_if_possible(lambda _: None, tx.indexed)
+        self._embedder.catch_up_if_possible(only=tx.indexed)
 
     def get(self, path: Sequence[str]) -> Shelved | None:
         with self._scope.reading() as tx:

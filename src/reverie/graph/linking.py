@@ -62,7 +62,7 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
 
 def sharing_words(tx: Transaction, stems: Iterable[str], family: Family) -> set[str]:
     keys = {name.key for name in mentions.spellings(tx, "word", stems) if Family.of_key(name.key) is family}
-    return {use.entity for use in mentions.occurrences(tx, "key", keys) if use.entity}
+    return mentions.entities_meant(tx, keys)
 
 
 def _abbreviated(tx: Transaction, phrase: str) -> str:

@@ -36,12 +36,15 @@ def named_in(tx: Transaction, text: str) -> set[str]:
         if set(name.words) - KIND_WORDS <= said
     ]
     longest = sorted(names, key=lambda name: (-len(name.words), name.key))[:_MOST_NAMED]
-    uses = mentions.occurrences(tx, "key", {name.key for name in longest})
-    return {use.entity for use in uses if use.entity}
+    return mentions.entities_meant(tx, {name.key for name in longest})
 
 
 def is_person(key: str) -> bool:
     return key.startswith(Family.PARTY)
+
+
+def things_of(period: Period) -> list[str]:
+    return [key for key in entities_of(period) if not is_person(key)]
 
 
 def entities_of(period: Period) -> list[str]:

@@ -48,9 +48,7 @@ def brief(view: GraphView, topic: str, related_messages: Collection[int], presen
     wanted = set(read_name(topic, Family.THING).words)
     wanted = wanted - KIND_WORDS or wanted
     holding_all = {name.key for name in mentions.spellings(tx, "word", wanted) if wanted <= set(name.words)}
-    keys = _entities(tx, topic) | {
-        use.entity for use in mentions.occurrences(tx, "key", holding_all) if use.entity
-    }
+    keys = _entities(tx, topic) | mentions.entities_meant(tx, holding_all)
     periods = view.about(keys)
     tasks = {period.subject.key for period in periods if period.predicate == "assigned_to"} - keys
     periods += [period for period in view.about(tasks) if period.predicate in ("due", "blocks")]
@@ -63,12 +61,12 @@ def brief(view: GraphView, topic: str, related_messages: Collection[int], presen
     periods = sorted(
         {period.claims[0].id: period for period in periods}.values(), key=lambda period: period.start
     )
-    current = view.facts((period for period in periods if period.holds_at(present)), present)
+    known = view.facts(periods, present)
 
     def having(predicate: str) -> list[Fact]:
-        return [fact for fact in current if fact.predicate == predicate]
+        return [fact for fact in known if fact.current and fact.predicate == predicate]
 
-    cited = {citation.message_id for fact in view.facts(periods, present) for citation in fact.evidence}
+    cited = {citation.message_id for fact in known for citation in fact.evidence}
     sides = (side for period in periods for side in (period.subject, period.object))
     return Brief(
         topic=topic,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC
 
 from reverie import moments
-from reverie.graph.nearby import begun, entities_of, is_person, named_in, periods_near
+from reverie.graph.nearby import begun, named_in, periods_near, things_of
 from reverie.graph.periods import Period
 from reverie.graph.reflections import reflect
 from reverie.graph.view import GraphView
@@ -109,7 +109,7 @@ def material_in(view: GraphView, hits: list[Hit], present: int) -> Material:
 def _stated_in(view: GraphView, hits: list[Hit], present: int) -> list[Period]:
     stated = begun(view.around(assertions.citing(view.tx, [hit.id for hit in hits])), present)
     # What replaced a fact may be said in other words, and is what the reader most needs.
-    outdated = {key for period in stated if period.end <= present for key in _things(period)}
+    outdated = {key for period in stated if period.end <= present for key in things_of(period)}
     return begun([*stated, *view.about(outdated)], present) if outdated else stated
 
 
@@ -166,10 +166,6 @@ def _is_after(message: StoredMessage, present: int) -> bool:
 
 def is_question(text: str) -> bool:
     return all(text[:end].endswith(("?", "？")) for _, end in sentences(text))
-
-
-def _things(period: Period) -> list[str]:
-    return [key for key in entities_of(period) if not is_person(key)]
 
 
 def _in_order(quotes: Iterable[Citation]) -> list[Citation]:

@@ -115,7 +115,7 @@ def _among(tx: Transaction, query: Select[*tuple[Any, ...]], wanted: Iterable[An
 
 
 def _claims(tx: Transaction, query: Select[*tuple[Any, ...]], **parameters: Any) -> list[Claim]:
-    visible = query.where(tx.may_see(assertions.c.channel_id)) if tx.hidden_channels else query
+    visible = tx.visible(query, assertions.c.channel_id)
     return [claim for row in tx.rows(visible, **parameters) if (claim := _claim(row))]
 
 

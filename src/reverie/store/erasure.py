@@ -97,8 +97,7 @@ def clear_group(tx: Transaction) -> None:
     vectors.clear(tx)
     for table in metadata.sorted_tables:
         if table.name not in ("groups", "passages", "vector_blocks", "tokens", "audit", "workers"):
-            first = next(iter(table.primary_key))  # the group, or an id from the group's range
-            tx.run(delete(table).where(first == tx.group.id if first.name == "group_id" else tx.owns(first)))
+            tx.run(delete(table).where(tx.owns_rows(table)))
     following.start_over(tx, copies)
     tx.group.passage_count = tx.group.term_count = 0
     tx.group.people_revision += 1

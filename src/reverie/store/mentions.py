@@ -61,10 +61,14 @@ _USES_OF_NAME = (
 def occurrences(tx: Transaction, column: str, among: Iterable[str | int]) -> list[Occurrence]:
     """By "key", "entity" or "assertion_id"."""
     query = _OCCURRENCES_BY[column]
-    visible = query.where(tx.may_see(assertions.c.channel_id)) if tx.hidden_channels else query
+    visible = tx.visible(query, assertions.c.channel_id)
     return [
         Occurrence(*row) for some in chunks(among) for row in tx.rows(visible, group=tx.group.id, among=some)
     ]
+
+
+def entities_meant(tx: Transaction, keys: Iterable[str]) -> set[str]:
+    return {use.entity for use in occurrences(tx, "key", keys) if use.entity}
 
 
 def spellings(tx: Transaction, column: str, among: Iterable[str]) -> set[Spelling]:

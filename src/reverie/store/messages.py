@@ -93,7 +93,7 @@ def around(tx: Transaction, message_id: int, reach: int) -> list[StoredMessage]:
 
 
 def _visible(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-    return query.where(tx.may_see(messages.c.channel_id)) if tx.hidden_channels else query
+    return tx.visible(query, messages.c.channel_id)
 
 
 def _shown(row: AnyRow) -> StoredMessage:

@@ -114,7 +114,7 @@ _WINDOWS = (
 
 def around(tx: Transaction, message_ids: Sequence[int], reach: int) -> Sequence[AnyRow]:
     """The passages of these messages, and of those within `reach` of them in their episodes, in no order."""
-    query = _WINDOWS.where(tx.may_see(messages.c.channel_id)) if tx.hidden_channels else _WINDOWS
+    query = tx.visible(_WINDOWS, messages.c.channel_id)
     return tx.rows(query, seeds=message_ids, reach=reach)
 
 

@@ -81,7 +81,7 @@ def recent_episodes(tx: Transaction, limit: int) -> list[Recent]:
 
 def assertions_naming(tx: Transaction, entity: str, until: int, limit: int) -> list[int]:
     """The ids of those that were stored last, among the undated and those in effect by `until`."""
-    query = _NAMING.where(tx.may_see(assertions.c.channel_id)) if tx.hidden_channels else _NAMING
+    query = tx.visible(_NAMING, assertions.c.channel_id)
     return tx.values(query, group=tx.group.id, entity=entity, until=until, limit=limit)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, UpdateBase, true
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, Table, UpdateBase, true
 from sqlalchemy.dialects import sqlite
 
 from reverie.language import recalled
@@ -14,6 +14,7 @@ from reverie.language.redaction import Redactor
 from reverie.language.text import storable
 
 Item = TypeVar("Item")
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 AnyRow = Row[*tuple[Any, ...]]
 
 _GROUP_BITS = 32
@@ -120,6 +121,14 @@ class Transaction:
     def owns(self, id_column: ColumnElement[int], shift: int = 0) -> ColumnElement[bool]:
         """The row belongs to this group."""
         return id_column.between(self.group.ids.start << shift, (self.group.ids.stop << shift) - 1)
+
+    def owns_rows(self, table: Table) -> ColumnElement[bool]:
+        first = next(iter(table.primary_key))  # the group, or an id from the group's range
+        return first == self.group.id if first.name == "group_id" else self.owns(first)
+
+    def visible(self, query: Query, channel_column: ColumnElement[int]) -> Query:
+        """The same object if nothing is hidden, so that a prepared query keeps its cache key."""
+        return query.where(self.may_see(channel_column)) if self.hidden_channels else query
 
     def may_see(self, channel_column: ColumnElement[int]) -> ColumnElement[bool]:
         return channel_column.not_in(self.hidden_channels) if self.hidden_channels else true()

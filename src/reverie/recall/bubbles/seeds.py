@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reverie.graph.nearby import entities_of, is_person
+from reverie.graph.nearby import things_of
 from reverie.graph.periods import Period
 from reverie.models.encoder import unit
 from reverie.recall.relevance import as_hits
@@ -57,7 +57,7 @@ def links(
     about_things = set()
     for episode_id, periods in stated.items():
         for period in periods:
-            things = [key for key in entities_of(period) if not is_person(key)]
+            things = things_of(period)
             yield from ((episode_id, key) for key in things)
             if things[1:]:
                 yield things[0], things[1]

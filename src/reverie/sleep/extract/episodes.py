@@ -7,7 +7,7 @@ from reverie.assertions import Assertion
 from reverie.sleep.extract import deciding, gate, holding, progress, reading, replies
 from reverie.sleep.extract.conversation import Conversation
 from reverie.sleep.extract.moves import Move, Turn
-from reverie.sleep.extract.own_words import is_banter, own_words
+from reverie.sleep.extract.own_words import is_banter, turns_of
 from reverie.store.episodes import Transcript
 
 _RULES: dict[str, Callable[[Conversation, Move], None]] = {
@@ -58,11 +58,7 @@ def follow(turns: Sequence[Turn], moves: dict[int, list[Move]], zone: tzinfo) ->
 
 
 def _turns(episode: Transcript) -> list[Turn]:
-    if is_banter(episode.channel, episode.utterances):
-        return []
-    return [
-        Turn(index, utterance, own_words(utterance)) for index, utterance in enumerate(episode.utterances)
-    ]
+    return [] if is_banter(episode.channel, episode.utterances) else turns_of(episode)
 
 
 def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from reverie.assertions import Utterance
 from reverie.incoming import Origin
+from reverie.sleep.extract.moves import Turn
 from reverie.sleep.extract.names import KEY
+from reverie.store.episodes import Transcript
 
 _BORROWED = re.compile(
     r"""```.*?(?:```|\Z)                                # code
@@ -24,6 +26,10 @@ _OFF_TOPIC = re.compile(r"(?i)#?(?:random|off.?topic|water.?cooler|banter|memes?
 def is_banter(channel: str, utterances: Iterable[Utterance]) -> bool:
     """A deadpan joke reads like an announcement, so off-topic talk counts only if it names a ticket."""
     return bool(_OFF_TOPIC.fullmatch(channel)) and not any(KEY.search(said.text) for said in utterances)
+
+
+def turns_of(transcript: Transcript) -> list[Turn]:
+    return [Turn(index, said, own_words(said)) for index, said in enumerate(transcript.utterances)]
 
 
 def own_words(utterance: Utterance) -> str:

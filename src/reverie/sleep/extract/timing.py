@@ -6,7 +6,7 @@ from datetime import date, timedelta, tzinfo
 
 from reverie import moments
 from reverie.language.dates import DatePhrase, Lean, find_dates
-from reverie.sleep.extract.moves import Move
+from reverie.sleep.extract.moves import Move, overlaps
 
 # "As of 1 March", said on 3 March, does not mean next year.
 _FARTHEST_AHEAD = timedelta(days=300)
@@ -69,7 +69,9 @@ def _phrase(move: Move, zone: tzinfo) -> DatePhrase | None:
 def _read(move: Move, today: date, lean: Lean) -> DatePhrase | None:
     start, end = move.frame.roles["date"][-1]
     phrases = [
-        found for found in find_dates(move.turn.text, today, lean) if found.start < end and start < found.end
+        found
+        for found in find_dates(move.turn.text, today, lean)
+        if overlaps((found.start, found.end), (start, end))
     ]
     # Words such as "the 14th" or "sat" are read as dates only after a preposition.
     return next(

@@ -12,8 +12,8 @@ from reverie.ontology import Ontology
 from reverie.sleep.extract import names, timing
 from reverie.sleep.extract.mood import is_asked
 from reverie.sleep.extract.moves import Move
+from reverie.sleep.extract.own_words import turns_of
 from reverie.sleep.extract.people import People
-from reverie.sleep.llm.stretches import turns_of
 from reverie.sleep.shortening import overlap
 from reverie.store.episodes import Transcript
 from reverie.store.verdicts import Kind, Verdict

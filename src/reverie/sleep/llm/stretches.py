@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reverie.language.passages import passages
 from reverie.models.prompts import block
 from reverie.sleep.extract.moves import Turn
-from reverie.sleep.extract.own_words import own_words
+from reverie.sleep.extract.own_words import turns_of
 from reverie.store.episodes import Transcript
 
 _STRETCH_CHARS = 1_800
@@ -38,10 +38,6 @@ class Stretch(NamedTuple):
     @property
     def lines(self) -> list[Line]:
         return self.earlier + self.own
-
-
-def turns_of(transcript: Transcript) -> list[Turn]:
-    return [Turn(index, said, own_words(said)) for index, said in enumerate(transcript.utterances)]
 
 
 def stretches_of(transcript: Transcript) -> list[Stretch]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, insert, or_, select
+from sqlalchemy import Select, func, insert, or_, select
 from sqlalchemy.exc import DataError, IntegrityError
 
-from reverie.store.archive.manifest import EXPORTED, Exported
+from reverie.store.archive.manifest import EXPORTED
 from reverie.store.archive.portable import Fields, RowError
 from reverie.store.experience.partition import Partition
 from reverie.store.schema import channels, episodes, messages, people
@@ -20,7 +20,7 @@ def of_table(tx: Partition, name: str) -> Iterator[Fields]:
     exported = EXPORTED[name]
     names = exported.table.columns.keys()
     for part in (tx.home, tx):
-        query = select(exported.table).where(_owned(part, exported), exported.only)
+        query = select(exported.table).where(part.owns_rows(exported.table), exported.only)
         for row in streamed(tx, query.order_by(*exported.table.primary_key)):
             yield dict(zip(names, row, strict=True))
 
@@ -28,7 +28,11 @@ def of_table(tx: Partition, name: str) -> Iterator[Fields]:
 def is_empty(tx: Partition) -> bool:
     return not any(
         tx.value(
-            select(select(each.table).where(or_(_owned(tx.home, each), _owned(tx, each)), each.only).exists())
+            select(
+                select(each.table)
+                .where(or_(tx.home.owns_rows(each.table), tx.owns_rows(each.table)), each.only)
+                .exists()
+            )
         )
         for each in EXPORTED.values()
     )
@@ -82,11 +86,6 @@ def conversations(tx: Transaction) -> Iterator[Said]:
         .order_by(channels.c.id, episodes.c.started_at, episodes.c.id, messages.c.position)
     )
     return map(Said._make, streamed(tx, query))
-
-
-def _owned(tx: Transaction, exported: Exported) -> ColumnElement[bool]:
-    first = next(iter(exported.table.primary_key))  # the group, or an id from the group's range
-    return first == tx.group.id if first.name == "group_id" else tx.owns(first)
 
 
 def streamed(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:

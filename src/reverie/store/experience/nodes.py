@@ -102,7 +102,7 @@ def standings(tx: Transaction, ids: Iterable[int]) -> dict[int, Standing]:
 
 
 def _among(tx: Transaction, query: Select[Any], ids: Iterable[int]) -> list[AnyRow]:
-    query = query.where(tx.may_see(experience.c.channel_id)) if tx.hidden_channels else query
+    query = tx.visible(query, experience.c.channel_id)
     owned = tx.group.ids
     return [row for some in chunks(id_ for id_ in ids if id_ in owned) for row in tx.rows(query, among=some)]
 
