@@ -1,8 +1,7 @@
-"""The front door. Each method opens a transaction and calls the area that does the work."""
+"""The front door. Each method calls the area that does the work."""
 
 import os
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from reverie import moments
@@ -12,21 +11,19 @@ from reverie.awake.selection import Selection
 from reverie.chat import Chats
 from reverie.chat.ingestion import ingest_early
 from reverie.chat.replying import Means
-from reverie.errors import InputError
 from reverie.experience import Agent
 from reverie.graph import reports
 from reverie.graph.view import GraphView
-from reverie.incoming import Message, Origin, Relation
+from reverie.incoming import Origin, Relation
 from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall import browsing
 from reverie.recall.answering import Recaller
 from reverie.recall.bubbles import Bubble, Explorer
-from reverie.recall.context import DEFAULT_BUDGET, Context, Packer, Quotas
-from reverie.recall.relevance import material_for
+from reverie.recall.context import DEFAULT_BUDGET, Context, Quotas
+from reverie.recall.lookups import Lookups
 from reverie.recall.search import Filters, Searcher
-from reverie.recall.superseded import Superseded
 from reverie.records import (
     Answer,
     AuditEntry,
@@ -39,32 +36,27 @@ from reverie.records import (
     ForgetReport,
     Hit,
     ImportReport,
-    Progress,
+    OnProgress,
     SleepRun,
     Status,
     StoredMessage,
+    quietly,
 )
 from reverie.settings import DEFAULT_GROUP, Settings
 from reverie.skills.journal import Journal
 from reverie.skills.workbench import Skills, notes_for
 from reverie.sleep import copies, cycle, forgetting, redacting
 from reverie.sleep.curation import Graph
-from reverie.store import audit, changes, episodes, runs
-from reverie.store.changes import Consumer
+from reverie.store import audit, runs
 from reverie.store.database import Database
 from reverie.store.migrate import open_store
 from reverie.store.scope import Scope, require_group_name
-from reverie.store.transaction import Transaction
+from reverie.upkeep import Upkeep
 
 if TYPE_CHECKING:
     from reverie.archive.importing import Import
 
 Names = str | Collection[str] | None
-OnProgress = Callable[[Progress], None]
-
-
-def _quietly(_: Progress) -> None:
-    pass
 
 
 class Memory:
@@ -89,8 +81,8 @@ class Memory:
         self._is_pooled = isinstance(db, Database)
         database = db if isinstance(db, Database) else open_store(db, self.settings)
         self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
-        self._embedder = Embedder(self._scope, self.settings)
-        self._searcher = Searcher(self._embedder)
+        embedder = Embedder(self._scope, self.settings)
+        self._searcher = Searcher(embedder)
         chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
@@ -99,13 +91,15 @@ class Memory:
         means = Means(
             lambda query, pinned: self.context(query, quotas=Quotas(skills=0), pinned=pinned),
             lambda question: self.recall(question, learn=False),
-            self._embedder,
+            embedder,
             chat_model,
         )
         self.chat = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
-        self.agent = Agent(self._scope, self._embedder, self.settings)
+        self.agent = Agent(self._scope, embedder, self.settings)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
+        self._lookups = Lookups(self._scope, self._searcher, self._recaller.catch_up_on, notes_for)
+        self._upkeep = Upkeep(self._scope, embedder, self._sleeper, self.agent)
 
     @property
     def group(self) -> str:
@@ -135,17 +129,13 @@ class Memory:
         keep_links: bool = False,
         workspace_url: str | None = None,
         date: When | None = None,
-        on_progress: OnProgress = _quietly,
+        on_progress: OnProgress = quietly,
         **selection: Any,
     ) -> ImportReport:
         """Imports an export of any known format. Further keywords are the fields of `Selection`."""
         coming = self._import(Selection(**selection), on_progress, keep_links=keep_links)
         report = coming.of_path(path, workspace_url, date, preview=preview)
-        if embed and not preview:
-            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
-            report.embedded += self.agent.embedder.catch_up_if_possible(on_progress)[0]
-            copies.catch_up(self._scope)
-        return report
+        return self._upkeep.after_import(report, on_progress) if embed and not preview else report
 
     def export(
         self,
@@ -175,15 +165,13 @@ class Memory:
         include_bots: bool = False,
         channels: Collection[str] = (),
         since: When | None = None,
-        on_progress: OnProgress = _quietly,
+        on_progress: OnProgress = quietly,
     ) -> ImportReport:
         """Reads what changed in the workspace of the setting `slack_token`, or with `full` all of it."""
         selection = Selection(include_bots, include_private, channels=channels, since=since)
         coming = self._import(selection, on_progress, keep_links=keep_links)
         report = coming.of_slack(self.settings, full=full)
-        if embed:
-            report.embedded, report.notice = self._embedder.catch_up_if_possible(on_progress)
-        return report
+        return self._upkeep.after_import(report, on_progress) if embed else report
 
     def remember(
         self,
@@ -200,17 +188,8 @@ class Memory:
     ) -> StoredMessage:
         """Stores one message, said `at` that time or else now. With `extract`, its facts hold on return."""
         with self._scope.writing() as tx:
-            place = notes.channel_called(tx, channel)
-            by = notes.author_called(tx, author, place)
-            said = Message(
-                place, text, source_id, by, notes.time_of(tx, at), thread, notes.origin_called(origin)
-            )
-            stored = notes.store_note(tx, said)
-        if extract:
-            self._sleeper.catch_up([stored.episode_id])
-        if embed:
-            self._embedder.catch_up_if_possible(only=[stored.episode_id])
-        return stored
+            stored = notes.remember(tx, text, notes.Heading(channel, author, at, origin), source_id, thread)
+        return self._upkeep.after_write(stored, extract=extract, embed=embed)
 
     def state(
         self,
@@ -230,42 +209,26 @@ class Memory:
         """States that a relation starts, or `ends`. The ontology must allow it, and it holds on return."""
         relation = Relation(subject, predicate, object, subject_type, object_type, ends, reason)
         with self._scope.writing() as tx:
-            place = notes.channel_called(tx, channel)
-            by = notes.author_called(tx, author, place)
-            said = notes.stating(relation, place, by, notes.time_of(tx, at))
-            stored = notes.store_note(tx, replace(said, origin=notes.origin_called(origin)))
-        self._sleeper.catch_up([stored.episode_id])
-        self._embedder.catch_up_if_possible(only=[stored.episode_id])
-        return stored
+            stored = notes.state(tx, relation, notes.Heading(channel, author, at, origin))
+        return self._upkeep.after_write(stored, extract=True, embed=True)
 
-    def embed(self, on_progress: OnProgress = _quietly) -> int:
+    def embed(self, on_progress: OnProgress = quietly) -> int:
         """Makes the vectors that are pending, and returns how many."""
-        embedded = self._embedder.catch_up(on_progress) + self.agent.embedder.catch_up(on_progress)
-        copies.catch_up(self._scope)
-        return embedded
+        return self._upkeep.embed(on_progress)
 
     def sync_copies(self, *, rebuild: bool = False, detach: str | None = None) -> list[copies.Copy]:
         """Brings HNSW, Qdrant, Neo4j and the bucket up to date, as sleep does. `detach` drops one's log."""
-        if detach:
-            copies.detach(self._scope, detach)
-        return copies.catch_up(self._scope, verify=True, rebuild=rebuild)
+        return self._upkeep.sync_copies(rebuild=rebuild, detach=detach)
 
-    def reindex(self, on_progress: OnProgress = _quietly) -> int:
+    def reindex(self, on_progress: OnProgress = quietly) -> int:
         """Switches the group's vectors to the configured model, or completes them if they are already its."""
-        self._embedder.switch_model()
-        self.agent.embedder.switch_model()
-        return self.embed(on_progress)
+        return self._upkeep.reindex(on_progress)
 
     def sleep(
-        self, on_progress: OnProgress = _quietly, *, purge_dormant: bool = False, now: When | None = None
+        self, on_progress: OnProgress = quietly, *, purge_dormant: bool = False, now: When | None = None
     ) -> SleepRun:
         """Turns new and changed episodes into facts, and ages agents' experience up to `now`."""
-        aged = self.agent.consolidate(purge_dormant=purge_dormant, now=now)  # and finishes any scrub
-        run = self._sleeper.run(on_progress)
-        self._sleeper.finish(run)
-        copies.catch_up(self._scope, verify=True)
-        with self._scope.reading() as tx:
-            return replace(cycle.describe(tx, run), experience=aged)
+        return self._upkeep.sleep(on_progress, now, purge_dormant=purge_dormant)
 
     def runs(self, limit: int = 20) -> list[SleepRun]:
         """The latest sleep runs, newest first."""
@@ -282,9 +245,7 @@ class Memory:
         since: When | None = None,
         until: When | None = None,
     ) -> list[Hit]:
-        with self._scope.reading() as tx:
-            hits = self._searcher.find(tx, query, limit, Filters(channel, author, since, until)).hits
-            return Superseded(GraphView(tx), hits, moments.now()).hits
+        return self._lookups.search(query, limit, Filters(channel, author, since, until))
 
     def recall(
         self,
@@ -314,14 +275,7 @@ class Memory:
         pinned: Collection[int] = (),
     ) -> Context:
         """A `<memory>` block of at most `budget` tokens. `pinned` message ids are relevant to any query."""
-        self._recaller.catch_up_on(query)
-        with self._scope.reading() as tx:
-            present = _present(tx, as_of)
-            packer = Packer(present, tx.group.zone, budget, quotas or Quotas(), count_tokens)
-            found = self._searcher.find(tx, query, 20, Filters(), present)
-            material = material_for(GraphView(tx, present), found, present, pinned)
-            skills = notes_for(tx, query)
-        return packer.pack(material, skills)
+        return self._lookups.context(query, budget, as_of, quotas or Quotas(), count_tokens, pinned)
 
     def explore(
         self, query: str | None = None, limit: int = 12, *, hops: int = 2, wait: float = 0
@@ -339,24 +293,18 @@ class Memory:
     ) -> list[Fact]:
         """The facts that hold now or `as_of` a date. With `history`, every period known by then."""
         with self._scope.reading() as tx:
-            return reports.facts(
-                GraphView(tx), _present(tx, as_of), history=history, about=about, predicate=predicate
-            )
+            present = moments.present(as_of, tx.group.zone)
+            return reports.facts(GraphView(tx), present, history=history, about=about, predicate=predicate)
 
     def brief(self, topic: str, as_of: When | None = None) -> Brief:
         """A topic's owner, open tasks, blockers and recent decisions."""
-        self._recaller.catch_up_on(topic)
-        with self._scope.reading() as tx:
-            present = _present(tx, as_of)
-            hits = self._searcher.find(tx, topic, 50, Filters(), present).hits
-            return reports.brief(GraphView(tx, present), topic, [hit.id for hit in hits], present)
+        return self._lookups.brief(topic, as_of)
 
     def changes(self, since: When, until: When | None = None) -> list[FactChange]:
         """The facts that started or ended in a period."""
         with self._scope.reading() as tx:
-            return reports.changes_between(
-                GraphView(tx), moments.start_of(since, tx.group.zone), _present(tx, until)
-            )
+            start, end = moments.start_of(since, tx.group.zone), moments.present(until, tx.group.zone)
+            return reports.changes_between(GraphView(tx), start, end)
 
     def episode(self, episode_id: int) -> Episode:
         with self._scope.reading() as tx:
@@ -381,10 +329,7 @@ class Memory:
     ) -> ForgetReport:
         """Removes the messages that match all that is given, or the whole `group`, for good."""
         target = forgetting.Target(source_id, episode, channel, author)
-        if (target == forgetting.Target()) != (group is True):
-            raise InputError(
-                "Say what to forget: a source id, episode, channel or author, or else the whole group."
-            )
+        target.require_one_choice(whole_group=group)
         if group:
             return forgetting.forget_group(self._scope, dry_run=dry_run)
         consolidator = self._sleeper.consolidator
@@ -393,8 +338,7 @@ class Memory:
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""
         redacted = redacting.redact(self._scope, self._sleeper.consolidator, message_id, words)
-        self._embedder.catch_up_if_possible(only=[redacted.episode_id])
-        return redacted
+        return self._upkeep.after_write(redacted, extract=False, embed=True)
 
     def audit(self, limit: int = 50, offset: int = 0) -> list[AuditEntry]:
         """Who approved, corrected or forgot what, newest first."""
@@ -407,11 +351,7 @@ class Memory:
 
     def set_time_zone(self, name: str) -> None:
         """The zone in which "tomorrow", "in March" and times without an offset are read. UTC by default."""
-        zone = moments.zone_named(name)
-        with self._scope.whole_group().writing() as tx:
-            if tx.group.zone != zone:
-                tx.group.time_zone = name
-                changes.record(tx, [Consumer.SLEEP], episodes.end_times(tx))
+        self._upkeep.set_time_zone(name)
 
     def extent(self) -> Extent:
         """The period that memory covers. Unlike `status`, it counts nothing, so it is quick at any size."""
@@ -427,7 +367,3 @@ class Memory:
 
         consolidator = self._sleeper.consolidator
         return Import(self._scope, self._group_was_named, consolidator, selection, keep_links, on_progress)
-
-
-def _present(tx: Transaction, as_of: When | None) -> int:
-    return moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)

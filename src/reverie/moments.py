@@ -44,6 +44,11 @@ def end_of(when: When, zone: tzinfo) -> int:
     return _read(when, time.max, zone)
 
 
+def present(as_of: When | None, zone: tzinfo) -> int:
+    """The present as a question sees it."""
+    return now() if as_of is None else end_of(as_of, zone)
+
+
 def is_plausible(moment: int) -> bool:
     """Years outside 1000 to 9000 are placeholders or damage, and overflow when dates are added to them."""
     return moment == UNDATED or -970 * 365 * DAY < moment < 7030 * 365 * DAY

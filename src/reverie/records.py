@@ -1,6 +1,7 @@
 """What `Memory` returns. Times are in UTC, and `None` where the source gave none."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -178,6 +179,13 @@ class Progress:
     stage: Stage
     done: int
     fraction: float
+
+
+OnProgress = Callable[[Progress], None]
+
+
+def quietly(_: Progress) -> None:
+    """For callers who want no word of progress."""
 
 
 @dataclass(frozen=True, slots=True)

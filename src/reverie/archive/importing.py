@@ -1,7 +1,7 @@
 """Brings a file or a live workspace into a group, and forgets what its source says was deleted."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from reverie.awake.selection import Selection
 from reverie.experience.transcripts import store_calls
 from reverie.incoming import Deletion
 from reverie.moments import When
-from reverie.records import ImportReport, Progress
+from reverie.records import ImportReport, OnProgress
 from reverie.settings import Settings
 from reverie.sleep import forgetting
 from reverie.sleep.consolidate import Consolidator
@@ -28,7 +28,7 @@ class Import:
     consolidator: Consolidator
     selection: Selection
     keep_links: bool
-    on_progress: Callable[[Progress], None]
+    on_progress: OnProgress
 
     def of_path(
         self, path: str | os.PathLike[str], workspace_url: str | None, date: When | None, *, preview: bool

@@ -1,7 +1,7 @@
 """Restores an export into an empty group, in one transaction."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
@@ -18,7 +18,7 @@ from reverie.experience import indexing
 from reverie.language.redaction import Redactor
 from reverie.language.redaction.values import redact_within
 from reverie.language.text import storable
-from reverie.records import ImportReport, Progress, Stage
+from reverie.records import ImportReport, OnProgress, Progress, Stage
 from reverie.sources.files import File, open_files
 from reverie.sources.jsonl import is_whole_export
 from reverie.sources.reader import DamageError
@@ -66,7 +66,7 @@ def restore(
     scope: Scope,
     archive: Archive,
     selection: Selection,
-    on_progress: Callable[[Progress], None],
+    on_progress: OnProgress,
     *,
     preview: bool,
 ) -> ImportReport:
@@ -132,7 +132,7 @@ class _Restoration:
         self._redactor = Redactor(bytes.fromhex(archive.header.key), keep_links=True)
         self._line = 1
 
-    def run(self, on_progress: Callable[[Progress], None]) -> dict[str, int]:
+    def run(self, on_progress: OnProgress) -> dict[str, int]:
         self._take_over_group()
         try:
             channels = _tally(self._stored(on_progress))
@@ -169,7 +169,7 @@ class _Restoration:
         except _MALFORMED:
             raise damaged(self._archive.file.label, "has a malformed type or predicate") from None
 
-    def _stored(self, on_progress: Callable[[Progress], None]) -> Iterator[_Line]:
+    def _stored(self, on_progress: OnProgress) -> Iterator[_Line]:
         """Passes on each line, fit to store, and stores them in batches."""
         for table, lines in groupby(self._archive.rows(), itemgetter(1)):
             batch: list[Fields] = []

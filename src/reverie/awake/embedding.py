@@ -2,12 +2,12 @@
 
 import logging
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from reverie.errors import ModelError
 from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
 from reverie.models.endpoint import ServerReportedError
-from reverie.records import Progress, Stage
+from reverie.records import OnProgress, Progress, Stage, quietly
 from reverie.settings import Settings
 from reverie.store import changes, episodes, passages, vectors
 from reverie.store.changes import Consumer
@@ -43,7 +43,7 @@ class Embedder:
         self._require_same_model(group, encoded.shape[1])
         return encoded
 
-    def catch_up(self, on_progress: Callable[[Progress], None], only: Sequence[int] | None = None) -> int:
+    def catch_up(self, on_progress: OnProgress, only: Sequence[int] | None = None) -> int:
         """Embeds what waits, newest first, and counts the passages. Stopping loses one batch at most."""
         done = 0
         while True:
@@ -61,7 +61,7 @@ class Embedder:
                 changes.settle(tx, Consumer.VECTORS, waiting)
 
     def catch_up_if_possible(
-        self, on_progress: Callable[[Progress], None] = lambda _: None, only: Sequence[int] | None = None
+        self, on_progress: OnProgress = quietly, only: Sequence[int] | None = None
     ) -> tuple[int, str | None]:
         """A model that is down must not fail a write: the vectors wait, and the notice says why."""
         try:

@@ -1,7 +1,7 @@
 """Streams an export into the store, a batch to a transaction, and accounts for every record."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -11,7 +11,7 @@ from reverie.awake.intake import Draft, Intake
 from reverie.awake.selection import Selection
 from reverie.errors import InputError
 from reverie.incoming import Deletion, Message, Record, Skipped, ToolCall
-from reverie.records import ImportReport, Progress, Stage
+from reverie.records import ImportReport, OnProgress, Progress, Stage
 from reverie.store import directory
 from reverie.store.scope import Scope
 from reverie.store.transaction import Group
@@ -52,7 +52,7 @@ class Importer:
     name: str
     export: Feed
     selection: Selection
-    on_progress: Callable[[Progress], None]
+    on_progress: OnProgress
     store_calls: StoreCalls = skip_calls
     deletions: list[Deletion] = field(init=False, default_factory=list)  # for the caller to carry out
     _report: ImportReport = field(init=False)

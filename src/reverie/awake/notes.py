@@ -1,7 +1,7 @@
 """Stores one message that a caller gives directly."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from reverie import moments
@@ -18,6 +18,37 @@ from reverie.store.transaction import Transaction
 
 SOURCE = "reverie"
 DEFAULT_CHANNEL = "notes"
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Where, by whom and when a note is said, as the caller names them."""
+
+    channel: str
+    author: str | None
+    at: When | None
+    origin: str
+
+
+def remember(
+    tx: Transaction, text: str, heading: Heading, source_id: str | None, thread: str | None
+) -> StoredMessage:
+    channel, author, at, origin = _read(tx, heading)
+    return store_note(tx, Message(channel, text, source_id, author, at, thread, origin))
+
+
+def state(tx: Transaction, relation: Relation, heading: Heading) -> StoredMessage:
+    channel, author, at, origin = _read(tx, heading)
+    return store_note(tx, replace(stating(relation, channel, author, at), origin=origin))
+
+
+def _read(tx: Transaction, heading: Heading) -> tuple[Channel, Person | None, datetime | None, Origin]:
+    channel = channel_called(tx, heading.channel)
+    author = author_called(tx, heading.author, channel)
+    at = moments.now() if heading.at is None else moments.start_of(heading.at, tx.group.zone)
+    if heading.origin not in tuple(Origin):
+        raise InputError(f"{heading.origin!r} is not an origin: use one of {', '.join(Origin)}.")
+    return channel, author, moments.to_datetime(at), Origin(heading.origin)
 
 
 def channel_called(tx: Transaction, name: str) -> Channel:
@@ -48,16 +79,6 @@ def author_called(tx: Transaction, name: str | None, channel: Channel) -> Person
         return None
     accounts = directory.people_named(tx, channel.source, name)
     return Person(accounts[0].key, accounts[0].name) if len(accounts) == 1 else Person(name, name)
-
-
-def time_of(tx: Transaction, at: When | None) -> datetime | None:
-    return moments.to_datetime(moments.now() if at is None else moments.start_of(at, tx.group.zone))
-
-
-def origin_called(name: str) -> Origin:
-    if name not in tuple(Origin):
-        raise InputError(f"{name!r} is not an origin: use one of {', '.join(Origin)}.")
-    return Origin(name)
 
 
 def stating(

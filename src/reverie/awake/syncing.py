@@ -9,7 +9,7 @@ from reverie.awake.intake import Intake
 from reverie.awake.selection import Selection
 from reverie.errors import InputError
 from reverie.incoming import Channel, Deletion, Record
-from reverie.records import ImportReport, Progress
+from reverie.records import ImportReport, OnProgress, Progress
 from reverie.settings import Settings
 from reverie.sources.slack.api import Api
 from reverie.sources.slack.live import ChannelChanges, Window, Workspace
@@ -51,7 +51,7 @@ class SlackSync:
     def run(
         self,
         carry_out: Callable[[Sequence[Deletion]], int],
-        on_progress: Callable[[Progress], None],
+        on_progress: OnProgress,
         *,
         full: bool,
         keep_links: bool,

@@ -2,13 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich import progress as bars
 
 from reverie.cli.page import Page
-from reverie.records import Progress, Stage
+from reverie.records import OnProgress, Progress, Stage
 
 _SECONDS_BETWEEN_LINES = 5
 _WORDS = {
@@ -19,7 +19,7 @@ _WORDS = {
 
 
 @contextmanager
-def progress(stage: Stage) -> Iterator[Callable[[Progress], None]]:
+def progress(stage: Stage) -> Iterator[OnProgress]:
     """Work is committed in batches, so after Ctrl-C it only remains to say how to resume."""
     page = Page(sys.stderr)
     columns = (

@@ -10,8 +10,7 @@ from http import HTTPStatus
 from typing import Literal, NamedTuple
 
 from reverie.errors import NotFoundError, ReverieError
-from reverie.memory import OnProgress
-from reverie.records import ImportReport, Progress, SleepRun
+from reverie.records import ImportReport, OnProgress, Progress, SleepRun
 from reverie.server.errors import RefusedError
 from reverie.worker import StoppedError
 

@@ -1,12 +1,12 @@
 """The sleep cycle: works through the episodes that were waiting when it began, a batch to a transaction."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from reverie import moments
 from reverie.graph.view import GraphView
 from reverie.models.chat import ChatModel
 from reverie.models.companies import CompanyDirectory
-from reverie.records import Progress, SleepRun, Stage
+from reverie.records import OnProgress, Progress, SleepRun, Stage, quietly
 from reverie.settings import Settings
 from reverie.sleep import enrichment, findings
 from reverie.sleep.consolidate import Consolidator
@@ -32,7 +32,7 @@ class Sleeper:
         self._companies = CompanyDirectory(settings) if settings.crustdata_api_key else None
         self.consolidator = Consolidator()
 
-    def run(self, on_progress: Callable[[Progress], None]) -> StoredRun:
+    def run(self, on_progress: OnProgress) -> StoredRun:
         """A whole sleep: the only time that a language model reads episodes, or companies are looked up."""
         run = StoredRun(moments.now())
         if self._model:
@@ -45,7 +45,7 @@ class Sleeper:
     def catch_up(self, episode_ids: Collection[int]) -> None:
         """A run over these episodes alone, which asks nothing of any server."""
         run = StoredRun(moments.now())
-        self._consolidate(run, lambda _: None, episode_ids)
+        self._consolidate(run, quietly, episode_ids)
         if run.id:  # or one faulty episode would add a run to every question
             self.finish(run)
 
@@ -55,9 +55,7 @@ class Sleeper:
             with self._scope.writing() as tx:
                 runs.save(tx, run)
 
-    def _consolidate_with(
-        self, model: ChatModel, run: StoredRun, on_progress: Callable[[Progress], None]
-    ) -> None:
+    def _consolidate_with(self, model: ChatModel, run: StoredRun, on_progress: OnProgress) -> None:
         kept = self._budget // _SHARE_FOR_NAMES
         caller = Caller(model, self._budget - kept, run.failures)
         read_episodes(self._scope, caller, on_progress)
@@ -69,7 +67,7 @@ class Sleeper:
             run.episodes = counted or run.episodes
 
     def _consolidate(
-        self, run: StoredRun, on_progress: Callable[[Progress], None], only: Collection[int] | None = None
+        self, run: StoredRun, on_progress: OnProgress, only: Collection[int] | None = None
     ) -> None:
         """An episode that changes meanwhile stays waiting, as does all that a crash leaves undone."""
         with self._scope.reading() as tx:

@@ -56,6 +56,12 @@ class Target:
     def __str__(self) -> str:
         return " and ".join(f"{name} {value!r}" for name, value in vars(self).items() if value is not None)
 
+    def require_one_choice(self, *, whole_group: bool) -> None:
+        if (self == Target()) != (whole_group is True):
+            raise InputError(
+                "Say what to forget: a source id, episode, channel or author, or else the whole group."
+            )
+
 
 def forget(
     scope: Scope,

@@ -14,8 +14,8 @@ from starlette.requests import ClientDisconnect
 from reverie import demo
 from reverie.access import Role
 from reverie.errors import InputError, ModelError
-from reverie.memory import Memory, OnProgress
-from reverie.records import Status
+from reverie.memory import Memory
+from reverie.records import OnProgress, Status
 from reverie.server.errors import RefusedError
 from reverie.server.gate import Caller, unauthorised
 from reverie.server.jobs import Job, Owner

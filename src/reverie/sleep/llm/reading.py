@@ -1,11 +1,11 @@
 """Has a model read the episodes that it has not, the most salient first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from reverie.ontology import Ontology
-from reverie.records import Progress, Stage
+from reverie.records import OnProgress, Progress, Stage
 from reverie.sleep.llm.calls import Call, Caller, Outcome
 from reverie.sleep.llm.intents import classify
 from reverie.sleep.llm.relations import find_relations
@@ -31,7 +31,7 @@ class _Plan(NamedTuple):
     calls: list[Call]
 
 
-def read_episodes(scope: Scope, caller: Caller, on_progress: Callable[[Progress], None]) -> None:
+def read_episodes(scope: Scope, caller: Caller, on_progress: OnProgress) -> None:
     with scope.reading() as tx:
         waiting = verdicts.unread_episodes(tx)
     budget = caller.left
