@@ -154,6 +154,14 @@ def chat_volume(folder: Path) -> Iterator[Line]:
     return json_lines(folder / "chat-volume" / "messages.jsonl.gz")
 
 
+def questions_in(lines: Iterable[Line], count: int = 200) -> list[str]:
+    """Questions that people asked in the chat, always the same ones."""
+    asked = [
+        line["text"] for line in lines if line["text"].endswith("?") and 5 <= len(line["text"].split()) <= 20
+    ]
+    return random.Random(0).sample(asked, min(count, len(asked)))
+
+
 def json_lines(path: Path) -> Iterator[Line]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
         yield from map(json.loads, file)

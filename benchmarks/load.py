@@ -11,7 +11,6 @@ Whatever is compared takes turns, so that both sides meet the same load on the m
 import argparse
 import json
 import os
-import random
 import resource
 import shlex
 import subprocess
@@ -19,7 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -30,7 +29,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from benchmarks.corpora import Line, chat_volume, locomo, write_lines
+from benchmarks.corpora import Line, chat_volume, locomo, questions_in, write_lines
 from reverie import Memory, Settings
 from reverie.access import Tokens
 from reverie.pool import MemoryPool
@@ -39,7 +38,6 @@ _CLIENTS, _SECONDS, _PRELOADED = 32, 60, 5_000
 _WRITE_EVERY = 4
 _PAUSE_AFTER_ERROR = 1  # second
 _GROUPS, _IN_A_GROUP, _POOLED = 1_000, 20, 256
-_QUESTIONS = 200
 _ALWAYS_HNSW, _NEVER_HNSW = Settings(hnsw_from=1), Settings(hnsw_from=10**12)
 
 
@@ -53,13 +51,6 @@ class Call(NamedTuple):
 def fill(memory: Memory, lines: Iterable[Line], *, embed: bool = True) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         memory.import_path(write_lines(Path(scratch, "messages.jsonl"), lines), embed=embed)
-
-
-def questions_in(lines: Sequence[Line]) -> list[str]:
-    asked = [
-        line["text"] for line in lines if line["text"].endswith("?") and 5 <= len(line["text"].split()) <= 20
-    ]
-    return random.Random(0).sample(asked, min(_QUESTIONS, len(asked)))
 
 
 def compare_searches(stores: dict[str, Memory], questions: Sequence[str]) -> None:
@@ -134,7 +125,7 @@ def groups(given: argparse.Namespace) -> None:
 
 
 @contextmanager
-def serving(store: str) -> Iterator[str]:
+def serving(store: str, *options: str, environment: Mapping[str, str] | None = None) -> Iterator[str]:
     command = [
         sys.executable,
         "-m",
@@ -146,8 +137,9 @@ def serving(store: str) -> Iterator[str]:
         "0",
         "--rate-limit",
         "999999",
+        *options,
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
             yield urlsplit(server.stdout.readline().split()[-1]).netloc
         finally:
