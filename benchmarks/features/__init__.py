@@ -1,0 +1,1 @@
+"""Times every feature, at every size, through every interface. docs/speed.md has the method and figures."""
