@@ -72,7 +72,7 @@ def _conversations(tx: Transaction) -> Iterator[str]:
 
 
 def _chats(journal: Journal, tx: Transaction) -> Iterator[str]:
-    for chat in reversed(chats.of_reader(tx, journal.reader(tx))):
+    for chat in reversed(chats.of_reader(tx, tx.reader_name)):
         for thread in chats.threads(tx, [chat.id]):
             yield f"{'###' if thread.parent_id else '##'} {inline(thread.title) or 'Untitled'}"
             for entry in journal.history(tx, thread):

@@ -42,7 +42,7 @@ class Chats:
         if len(about) > MOST_PINNED:
             raise LimitError(f"A chat can be about {MOST_PINNED} messages at most: give fewer.")
         with self._scope.writing() as tx:
-            visible, reader = messages.by_id(tx, about), self._journal.reader(tx)
+            visible, reader = messages.by_id(tx, about), tx.reader_name
             by = reader or _line(tx, author or "") or None
             pinned = [id_ for id_ in about if id_ in visible]
             chat = StoredChat(tx.group.new_id(), reader, by, False, moments.now(), pinned)
@@ -59,7 +59,7 @@ class Chats:
     def all(self, limit: int = 50, offset: int = 0, *, archived: bool | None = None) -> list[Chat]:
         """The most recently used first."""
         with self._scope.reading() as tx:
-            found = chats.of_reader(tx, self._journal.reader(tx), archived=archived)
+            found = chats.of_reader(tx, tx.reader_name, archived=archived)
             return self._journal.trees(tx, found[max(offset, 0) :][: max(limit, 0)])
 
     def get(self, chat_id: int) -> Chat:

@@ -47,8 +47,7 @@ def ingest_early(tx: Transaction, target: Target) -> None:
     """`forget` looks in memory, so what it is after must be there, though its turn has not come."""
     if target.episode is not None:
         return
-    reader = tx.reader
-    for chat in chats.everyones(tx) if reader is None else chats.of_reader(tx, tx.group.redact(reader)):
+    for chat in chats.everyones(tx) if tx.reader is None else chats.of_reader(tx, tx.reader_name):
         entries = [
             entry for entry in chats.waiting(tx, chat.id) if target.source_id in (None, source_id(entry))
         ]

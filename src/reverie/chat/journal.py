@@ -33,20 +33,17 @@ class Journal:
     def editing(self, thread_id: int) -> AbstractContextManager[Transaction]:
         return self.scope.reading() if thread_id < 0 else self.scope.writing()
 
-    def reader(self, tx: Transaction) -> str | None:
-        return self.scope.reader and tx.group.redact(self.scope.reader)
-
     def new_id(self, tx: Transaction, *, temporary: bool) -> int:
         return next(self._temporary_ids) if temporary else tx.group.new_id()
 
     def chat(self, tx: Transaction, chat_id: int) -> StoredChat:
-        if found := chats.chat(tx, chat_id, self.reader(tx)):
+        if found := chats.chat(tx, chat_id, tx.reader_name):
             return found
         raise NotFoundError(f"There is no chat {chat_id}: take an id from the list of your chats.")
 
     def thread(self, tx: Transaction, thread_id: int) -> StoredThread:
         found = self._temporary.get(thread_id) or chats.thread(tx, thread_id)
-        if found and chats.chat(tx, found.chat_id, self.reader(tx)):
+        if found and chats.chat(tx, found.chat_id, tx.reader_name):
             return found
         raise NotFoundError(f"There is no thread {thread_id}: take an id from one of your chats.")
 

@@ -24,9 +24,8 @@ def plain(text: str) -> str:
     """The first sentence that is more than a greeting."""
     opening = text.strip()[:_READ]
     said = [opening[start:end] for start, end in sentences(opening)]
-    return shortened(next((each for each in said if len(each.split()) > 2), opening), LONGEST_TITLE).rstrip(
-        "."
-    )
+    telling = next((each for each in said if len(each.split()) > 2), opening)
+    return shortened(telling, LONGEST_TITLE).rstrip(".")
 
 
 def written(text: str, model: ChatModel) -> str | None:

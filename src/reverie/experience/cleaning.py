@@ -6,6 +6,7 @@ from typing import Any
 
 from reverie import moments
 from reverie.errors import InputError, LimitError
+from reverie.language.nesting import is_deeper_than
 from reverie.language.redaction.values import redact_within
 from reverie.moments import When
 from reverie.store.experience.partition import Partition
@@ -46,7 +47,7 @@ def value(tx: Partition, what: str, given: Any) -> Any:
     except (TypeError, ValueError, RecursionError):
         raise InputError(f"The {what} is not JSON: use text, numbers, booleans, lists and objects.") from None
     plain = json.loads(_within_limit(what, encoded, LONGEST_CONTENT))
-    if _is_deeper(plain, DEEPEST_VALUE):
+    if is_deeper_than(plain, DEEPEST_VALUE):
         raise LimitError(f"The {what} is nested more than {DEEPEST_VALUE} deep: flatten it.")
     return redact_within(plain, tx.redact)
 
@@ -73,10 +74,3 @@ def _within_limit(what: str, text: str, longest: int) -> str:
     if len(text) > longest:
         raise LimitError(f"The {what} is longer than {longest:,} characters: shorten it.")
     return text
-
-
-def _is_deeper(plain: Any, depth: int) -> bool:
-    if not isinstance(plain, dict | list):
-        return False
-    items = plain.values() if isinstance(plain, dict) else plain
-    return depth == 0 or any(_is_deeper(item, depth - 1) for item in items)

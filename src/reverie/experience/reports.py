@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from reverie import moments
-from reverie.errors import InputError
 from reverie.experience import cleaning, linking, writing
 from reverie.experience.records import (
     Edge,
@@ -144,7 +143,7 @@ def schema(ontology: Ontology, type_name: str | None) -> list[TypeSchema]:
     def allows(allowed: Iterable[str], name: str) -> bool:
         return any(ontology.is_a(name, kind) for kind in allowed)
 
-    wanted = ontology.types if type_name is None else with_subtypes(ontology, [type_name])
+    wanted = ontology.types if type_name is None else ontology.with_subtypes(type_name)
     return [
         TypeSchema(
             kind.name,
@@ -158,13 +157,6 @@ def schema(ontology: Ontology, type_name: str | None) -> list[TypeSchema]:
         for kind in ontology.types.values()
         if kind.name in wanted
     ]
-
-
-def with_subtypes(ontology: Ontology, names: Collection[str]) -> frozenset[str]:
-    for name in names:
-        if name not in ontology.types:
-            raise InputError(f"{name[:80]!r} is not a type: use one of {', '.join(ontology.types)}.")
-    return frozenset(kind for kind in ontology.types if any(ontology.is_a(kind, name) for name in names))
 
 
 def _shown(tx: Partition, ids: Iterable[int]) -> list[Node]:

@@ -13,7 +13,6 @@ from reverie.experience import cleaning, rewording, writing
 from reverie.experience.intents import STRATEGIES, intent_of, topic_of
 from reverie.experience.matching import Matcher
 from reverie.experience.records import ExperienceSearch, Intent
-from reverie.experience.reports import with_subtypes
 from reverie.experience.resonance import IRRELEVANT, Ranking
 from reverie.experience.spreading import Activation, spread
 from reverie.recall.search import clean_question
@@ -60,8 +59,8 @@ class Searcher:
         intent = intent_of(text, request.intent)
         weights, favours, hops = STRATEGIES[intent]
         failures = intent is Intent.PAST_FAILURES
-        types = with_subtypes(tx.ontology, cleaning.labels(tx, "type", request.types))
-        favoured = with_subtypes(tx.ontology, favours)
+        types = tx.ontology.with_subtypes(*cleaning.labels(tx, "type", request.types))
+        favoured = tx.ontology.with_subtypes(*favours)
         ranking = Ranking(weights, favoured, _context_tags(tx, request), moments.now(), failures)
 
         matcher, stages = Matcher(tx, self._embedder, self._signs), []

@@ -8,6 +8,7 @@ from reverie import moments
 from reverie.awake import notes
 from reverie.errors import InputError, NotFoundError
 from reverie.experience import cleaning, indexing, mentions
+from reverie.language.text import shortened
 from reverie.moments import When
 from reverie.store import changes, directory, skills
 from reverie.store.changes import Consumer
@@ -70,7 +71,9 @@ def drafted(tx: Partition, author: str, entry: Entry, channel_id: int) -> Stored
         id=node_id,
         key=str(node_id),
         type=entry.type,
-        title=_headline(content) if entry.title is None else cleaning.title(tx, entry.title),
+        title=shortened(content[: 2 * _HEADLINE], _HEADLINE)
+        if entry.title is None
+        else cleaning.title(tx, entry.title),
         properties=properties,
         content=content,
         tags=cleaning.labels(tx, "tag", entry.tags),
@@ -140,15 +143,9 @@ def remove(tx: Partition, node_id: int) -> int:
 
 
 def _properties(tx: Partition, type_name: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    if type_name not in tx.ontology.types:
-        raise InputError(f"{type_name[:80]!r} is not a type: use one of {', '.join(tx.ontology.types)}.")
+    tx.ontology.require_type(type_name)
     present = {name: value for name, value in given.items() if value is not None}
     properties: dict[str, Any] = cleaning.value(tx, "set of properties", present)
     if faults := tx.ontology.validate_node(type_name, properties):
         raise InputError(f"The {type_name} cannot be stored: among its properties, {'; '.join(faults)}.")
     return properties
-
-
-def _headline(content: str) -> str:
-    line = " ".join(content[: 2 * _HEADLINE].split())
-    return line if len(line) <= _HEADLINE else f"{line[:_HEADLINE].rsplit(' ', 1)[0]}…"

@@ -18,10 +18,7 @@ from reverie.store.transaction import Transaction
 
 
 def listed(view: GraphView, type_name: str | None) -> list[Entity]:
-    ontology = view.ontology
-    if type_name is not None and type_name not in ontology.types:
-        raise InputError(f"{type_name!r} is not a type: use one of {', '.join(ontology.types)}.")
-    types = [kind for kind in ontology.types if type_name is None or ontology.is_a(kind, type_name)]
+    types = view.ontology.types if type_name is None else view.ontology.with_subtypes(type_name)
     in_facts = {
         key for period in view.everything() if period.predicate != FINISHED for key in period.edge[1:]
     }
@@ -61,9 +58,7 @@ def only(tx: Transaction, name: str) -> Node:
     if not found:
         raise NotFoundError(f"No entity is called {name!r}: `reverie entities` lists them.")
     if found[1:]:
-        raise InputError(
-            f"{name!r} could be {' or '.join(sorted(node.name for node in found))}: use the full name."
-        )
+        raise _ambiguous(name, found)
     return found[0]
 
 
@@ -83,9 +78,9 @@ def describe(tx: Transaction, name: str, type_name: str, properties: Mapping[str
     known = _called(tx, name, [family])
     if not known and nodes.by_key(tx.unrestricted(), [key]):
         raise InputError(f"{name!r} cannot be described by this reader: choose another name.")
-    node = (
-        only(tx, name) if known[1:] else known[0] if known else Node(tx.group.new_id(), key, type_name, name)
-    )
+    if known[1:]:
+        raise _ambiguous(name, known)
+    node = known[0] if known else Node(tx.group.new_id(), key, type_name, name)
     try:
         given = json.loads(json.dumps(dict(properties), allow_nan=False))
     except (TypeError, ValueError):
@@ -102,3 +97,8 @@ def describe(tx: Transaction, name: str, type_name: str, properties: Mapping[str
 def _called(tx: Transaction, name: str, families: list[Family]) -> list[Node]:
     keys = named_exactly(tx, name, families) or {read_name(name, family).key for family in families}
     return list(nodes.by_key(tx, keys).values())
+
+
+def _ambiguous(name: str, found: list[Node]) -> InputError:
+    listing = " or ".join(sorted(node.name for node in found))
+    return InputError(f"{name!r} could be {listing}: use the full name.")

@@ -69,6 +69,15 @@ def read_name(text: str, family: Family) -> Name:
     return Name(_key(family, [*found[:-1], _singular(found[-1])]), tuple(map(stem, telling)), definite)
 
 
+def is_party(key: str) -> bool:
+    return key.startswith(Family.PARTY)
+
+
+def is_literal(key: str) -> bool:
+    """Whether a fact's side is a value, such as a date, and not an entity."""
+    return key.startswith("=")
+
+
 def is_identifier(word: str) -> bool:
     return any(map(str.isdigit, word))
 

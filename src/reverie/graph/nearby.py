@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from reverie.assertions import FINISHED
-from reverie.graph.names import KIND_WORDS, Family
+from reverie.graph.names import KIND_WORDS, is_literal, is_party
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.language.terms import terms, words
@@ -15,7 +15,7 @@ _MOST_NAMED = 8
 
 def periods_near(view: GraphView, entities: Collection[str], present: int, most: int) -> list[Period]:
     """The periods that involve these entities: all of a thing's, and about `most` of a person's latest."""
-    people = {key for key in entities if is_person(key)}
+    people = {key for key in entities if is_party(key)}
     ids = [id_ for key in people for id_ in topics.assertions_naming(view.tx, key, present, most)]
     theirs = view.around(assertions.by_id(view.tx, ids))
     return begun([*view.about(set(entities) - people), *theirs], present)
@@ -39,14 +39,10 @@ def named_in(tx: Transaction, text: str) -> set[str]:
     return mentions.entities_meant(tx, {name.key for name in longest})
 
 
-def is_person(key: str) -> bool:
-    return key.startswith(Family.PARTY)
-
-
 def things_of(period: Period) -> list[str]:
-    return [key for key in entities_of(period) if not is_person(key)]
+    return [key for key in entities_of(period) if not is_party(key)]
 
 
 def entities_of(period: Period) -> list[str]:
     """Its sides, but for a literal such as a date."""
-    return [key for key in period.edge[1:] if not key.startswith("=")]
+    return [key for key in period.edge[1:] if not is_literal(key)]

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from reverie import moments
-from reverie.errors import InputError
 from reverie.graph.linking import link
 from reverie.graph.names import KIND_WORDS, Family, read_name
 from reverie.graph.periods import Period
@@ -30,10 +29,8 @@ def _entities(tx: Transaction, name: str) -> set[str]:
 def facts(
     view: GraphView, present: int, *, history: bool, about: str | None, predicate: str | None
 ) -> list[Fact]:
-    if predicate is not None and predicate not in view.ontology.predicates:
-        raise InputError(
-            f"{predicate!r} is not a predicate: use one of {', '.join(view.ontology.predicates)}."
-        )
+    if predicate is not None:
+        view.ontology.require_predicate(predicate)
 
     def is_wanted(period: Period) -> bool:
         is_known = min(period.start, period.claims[0].said_at) <= present

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from reverie.assertions import FINISHED
 from reverie.errors import InputError, LimitError
+from reverie.graph.names import is_literal
 from reverie.graph.view import GraphView
 from reverie.records import Fact
 from reverie.settings import NOBODY
@@ -80,9 +81,8 @@ def reach(graph: Traversal, walk: Walk) -> dict[int, int]:
                 reached.add(link.object if leaves else link.subject)
                 if len(found) == walk.limit:
                     return found
-        if not (
-            frontier := {key for key in reached - seen if not key.startswith("=")}
-        ):  # a date joins nothing
+        frontier = {key for key in reached - seen if not is_literal(key)}  # a date joins nothing
+        if not frontier:
             break
         seen |= frontier
     return found
@@ -106,5 +106,5 @@ def _check(view: GraphView, walk: Walk) -> None:
         )
     if walk.direction not in ("out", "in", "both"):
         raise InputError(f"{walk.direction!r} is not a direction: use out, in or both.")
-    if unknown := set(walk.predicates) - view.ontology.predicates.keys():
-        raise InputError(f"{min(unknown)!r} is not a predicate: use {', '.join(view.ontology.predicates)}.")
+    for predicate in walk.predicates:
+        view.ontology.require_predicate(predicate)

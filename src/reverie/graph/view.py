@@ -6,7 +6,7 @@ from functools import cached_property
 
 from reverie import moments
 from reverie.assertions import ALIAS, FINISHED
-from reverie.graph.names import Family
+from reverie.graph.names import is_literal, is_party
 from reverie.graph.periods import Period, fold, slot
 from reverie.moments import UNDATED
 from reverie.ontology import Ontology
@@ -56,10 +56,8 @@ class GraphView:
         """The entities under which to find all that bears on these claims. People are hubs, so few are."""
         found = set()
         for claim in claims:
-            sides = [
-                side.key for side in (claim.subject, claim.object) if side and not side.key.startswith("=")
-            ]
-            found.update([key for key in sides if not key.startswith(Family.PARTY)] or sides)
+            sides = [side.key for side in (claim.subject, claim.object) if side and not is_literal(side.key)]
+            found.update([key for key in sides if not is_party(key)] or sides)
             rule = self.ontology.predicates.get(claim.predicate)
             if rule and (holder := slot(rule, claim.subject, claim.object)):
                 found.add(holder.key)

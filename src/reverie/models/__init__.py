@@ -1,1 +1,1 @@
-
+"""Encoders, the tagger, chat models and the company directory."""

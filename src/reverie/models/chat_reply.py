@@ -47,9 +47,8 @@ class Completion(BaseModel):
         content = (message.content or "").strip()
         reasoning = (message.reasoning or message.reasoning_content or "").strip()
         text = "" if content == reasoning else _after_thinking(content)  # Cactus repeats lone reasoning
-        ran_out = (
-            choice.finish_reason == "length" or (usage.completion_tokens or 0) >= cap
-        )  # Cactus never says
+        is_at_cap = (usage.completion_tokens or 0) >= cap  # Cactus gives no other sign
+        ran_out = choice.finish_reason == "length" or is_at_cap
         if ran_out and not _opens_answer(text):
             text = ""  # reasoning whose opening tag was in the template
         if not text and (ran_out or content or reasoning):

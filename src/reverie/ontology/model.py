@@ -61,10 +61,6 @@ class Predicate:
     while_unfinished: Sequence[str] = ()
     mirror: str | None = None
 
-    @property
-    def phrase(self) -> str:
-        return self.name.replace("_", " ")
-
 
 @dataclass(frozen=True)
 class Ontology:
@@ -73,6 +69,19 @@ class Ontology:
 
     def is_a(self, name: str, ancestor: str) -> bool:
         return name == ancestor or any(kind.name == ancestor for kind in self._lineage(name))
+
+    def with_subtypes(self, *names: str) -> frozenset[str]:
+        for name in names:
+            self.require_type(name)
+        return frozenset(kind for kind in self.types if any(self.is_a(kind, name) for name in names))
+
+    def require_type(self, name: str) -> None:
+        if name not in self.types:
+            raise InputError(f"{name[:80]!r} is not a type: use one of {', '.join(self.types)}.")
+
+    def require_predicate(self, name: str) -> None:
+        if name not in self.predicates:
+            raise InputError(f"{name[:80]!r} is not a predicate: use one of {', '.join(self.predicates)}.")
 
     def infer_properties(self, name: str) -> list[PropertyDef]:
         """A type's own properties and its ancestors'. The nearest definition of a name wins."""

@@ -1,1 +1,1 @@
-
+"""Reads a question, gathers and ranks passages, and answers or packs a context."""

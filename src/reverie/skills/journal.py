@@ -11,15 +11,9 @@ from reverie.skills import workflows
 from reverie.store import erasure, skills
 from reverie.store.scope import Scope
 from reverie.store.skills import LoggedRecall
-from reverie.store.transaction import Transaction
 
 _LONGEST_QUESTION = 300
 _MOST_IN_A_MINUTE = 6
-
-
-def reader_of(scope: Scope, tx: Transaction) -> str | None:
-    """As the log has it: a reader may be named by an e-mail address."""
-    return scope.reader and tx.group.redact(scope.reader)
 
 
 class Journal:
@@ -45,6 +39,5 @@ class Journal:
             if len(found) == len(cited):  # or else one was forgotten meanwhile
                 asked = tx.group.redact(question)[:_LONGEST_QUESTION]
                 channel_ids = sorted({message.channel_id for message in found})
-                reader = reader_of(self._scope, tx)
-                entry = (family, aspects, asked, reader, moments.now(), cited, channel_ids)
+                entry = (family, aspects, asked, tx.reader_name, moments.now(), cited, channel_ids)
                 skills.log(tx, LoggedRecall(tx.group.new_id(), *entry))

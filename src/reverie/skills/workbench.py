@@ -9,7 +9,6 @@ from reverie.errors import InputError, NotFoundError
 from reverie.recall.context import SkillNote
 from reverie.settings import NOBODY
 from reverie.skills import markdown, sequences, workflows
-from reverie.skills.journal import reader_of
 from reverie.skills.records import TOOL_SEQUENCE, Draft, Evidence, Pattern, Skill, SkillSpec, SkillStatus
 from reverie.store import audit, skills
 from reverie.store.experience import nodes, partition
@@ -31,7 +30,7 @@ class Skills:
             drafts = _drafts(tx)
         with self._scope.reading() as tx:
             newest = {skill.name: skill for skill in skills.versions(tx)}
-            exhibits = _Exhibits(tx, reader_of(self._scope, tx))
+            exhibits = _Exhibits(tx)
             return [_pattern(draft, newest.get(draft.name), exhibits) for draft in drafts]
 
     def detect(self) -> list[Skill]:
@@ -80,7 +79,7 @@ class Skills:
         return markdown.write_folders(self.specs(), Path(folder))
 
     def _shown(self, tx: Transaction, stored: Iterable[StoredSkill]) -> list[Skill]:
-        exhibits = _Exhibits(tx, reader_of(self._scope, tx))
+        exhibits = _Exhibits(tx)
         return [
             Skill(
                 skill.name,
@@ -115,8 +114,9 @@ def notes_for(tx: Transaction, query: str) -> list[SkillNote]:
 class _Exhibits:
     """A question is shown only to the reader who asked it, and to one who sees everything."""
 
-    def __init__(self, tx: Transaction, reader: str | None) -> None:
+    def __init__(self, tx: Transaction) -> None:
         self._experience = partition.reading(tx)
+        reader = tx.reader_name
         self._questions = {
             recall.id: recall.question for recall in skills.logged(tx) if reader in (None, recall.reader)
         }

@@ -72,7 +72,7 @@ class Graph:
     ) -> Neighbourhood:
         """At most `limit` nodes: within two facts of an entity, given by name or id, or else the latest."""
         with self._scope.reading() as tx:
-            present = moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)
+            present = moments.present(as_of, tx.group.zone)
             return neighbourhood(GraphView(tx, present), around, present, limit, history=history)
 
     def traverse(
@@ -87,7 +87,7 @@ class Graph:
     ) -> list[Step]:
         """The facts that hold within `hops` of an entity, nearest first. "out" is from subject to object."""
         with self._scope.reading() as tx:
-            present = moments.now() if as_of is None else moments.end_of(as_of, tx.group.zone)
+            present = moments.present(as_of, tx.group.zone)
             walk = Walk(
                 entities.named_or_numbered(tx, start).key, hops, direction, predicates, present, limit
             )

@@ -76,10 +76,7 @@ def _public(tx: Transaction) -> Transaction:
 
 
 def _companies(tx: Transaction) -> list[Node]:
-    ontology = corrections.ontology(tx)
-    return sorted(
-        nodes.of_types(_public(tx), [kind for kind in ontology.types if ontology.is_a(kind, "company")])
-    )
+    return sorted(nodes.of_types(_public(tx), corrections.ontology(tx).with_subtypes("company")))
 
 
 def _is_due(node: Node) -> bool:

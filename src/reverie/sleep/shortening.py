@@ -31,10 +31,11 @@ def misspells(family: Family, wrong: tuple[str, ...], right: tuple[str, ...]) ->
     """The same words but for one slip, which makes an English word into none: "the shop sytem"."""
     if family is not Family.THING or len(wrong) != len(right) or len(wrong) < 2:
         return False
-    (typed, meant), *others = [pair for pair in zip(wrong, right, strict=True) if pair[0] != pair[1]] or [
-        ("", "")
-    ]
-    return not others and is_english(meant) and not is_english(typed) and meant in stems_one_slip_from(typed)
+    differing = [pair for pair in zip(wrong, right, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return False
+    [(typed, meant)] = differing
+    return is_english(meant) and not is_english(typed) and meant in stems_one_slip_from(typed)
 
 
 def overlap(short: tuple[str, ...], long: tuple[str, ...]) -> float:

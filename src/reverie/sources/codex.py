@@ -78,9 +78,8 @@ class _Rollout:
         elif kind == "response_item":
             yield from self._response_item(item, entry)
         else:
-            if (
-                kind == "session_meta" and not self._is_introduced
-            ):  # a fork repeats its parent's after its own
+            # A fork repeats its parent's metadata after its own.
+            if kind == "session_meta" and not self._is_introduced:
                 self._introduce(item)
             yield SYSTEM_EVENT
 

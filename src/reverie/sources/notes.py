@@ -76,9 +76,8 @@ def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
             "has front matter that is not valid YAML: put values with a colon in quotes"
         ) from None
     pairs = fields.items() if isinstance(fields, dict) else ()
-    return {key.lower(): storable(value) for key, value in pairs if isinstance(value, str)}, text[
-        found.end() :
-    ]
+    texts = {key.lower(): storable(value) for key, value in pairs if isinstance(value, str)}
+    return texts, text[found.end() :]
 
 
 def _sections(lines: list[str]) -> Iterator[_Section]:

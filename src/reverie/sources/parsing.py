@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from reverie.errors import LimitError
+from reverie.language.nesting import is_deeper_than
 from reverie.sources import limits
 from reverie.sources.files import NOT_UTF8
 from reverie.sources.reader import DamageError
@@ -56,7 +57,7 @@ def parse_json(content: bytes, label: str) -> Any:
     except RecursionError as error:
         raise too_deep(label) from error
     could_be_too_deep = content.count(b"{") + content.count(b"[") > limits.DEEPEST_NESTING
-    if could_be_too_deep and _is_too_deep(value):
+    if could_be_too_deep and is_deeper_than(value, limits.DEEPEST_NESTING):
         raise too_deep(label)
     return value
 
@@ -86,20 +87,6 @@ def _storable(escape: re.Match[bytes]) -> bytes:
     if escape["lone"]:
         return rb"\ufffd"
     return b"" if escape["nul"] else escape[0]
-
-
-def _is_too_deep(value: object) -> bool:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(limits.DEEPEST_NESTING):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, (dict, list))
-        ]
-        if not level:
-            return False
-    return True
 
 
 def too_deep(label: str) -> LimitError:

@@ -62,9 +62,8 @@ def _among(sources: Sequence[Source], files: Sequence[File], options: Options) -
                 its_files.append(file)
                 break
         else:
-            if (
-                file.suffix in _ALWAYS_TEXT and b"\0" in head[:4]
-            ):  # UTF-16, in which no source knows its format
+            is_utf16 = b"\0" in head[:4]  # in which no source knows its format
+            if is_utf16 and file.suffix in _ALWAYS_TEXT:
                 fault = DamageError(NOT_UTF8).skipped(file.label)
             found.unreadable += [fault] if fault else []
     for source, its_files in zip(sources, claimed, strict=True):

@@ -1,1 +1,1 @@
-
+"""The schema, its migrations and every query: the only place with SQL."""

@@ -12,8 +12,8 @@ def note(
     tx: Transaction, action: str, item_id: int | None = None, *, count: int = 1, author: str | None = None
 ) -> None:
     """In the transaction of the act itself, so that neither can be without the other."""
-    reader, named = (name and tx.group.redact(name) for name in (tx.reader, author))
-    entry = {"at": moments.now(), "action": action, "actor": reader or named, "item_id": item_id}
+    actor = tx.reader_name or (author and tx.group.redact(author))
+    entry = {"at": moments.now(), "action": action, "actor": actor, "item_id": item_id}
     tx.run(insert(audit).values(group_name=tx.group.name, count=count, **entry))
 
 

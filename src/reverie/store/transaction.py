@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -68,6 +69,11 @@ class Transaction:
     @cached_property
     def is_sqlite(self) -> bool:
         return self.connection.dialect.name == "sqlite"
+
+    @property
+    def reader_name(self) -> str | None:
+        """As it is stored: a reader may be named by an e-mail address."""
+        return self.reader and self.group.redact(self.reader)
 
     def unrestricted(self) -> "Transaction":
         """For upkeep, which derives from every channel whoever asked for it."""
@@ -141,11 +147,6 @@ def within_group(id_: int) -> int:
 
 def chunks(items: Iterable[Item], size: int = _PARAMETERS_PER_QUERY) -> Iterator[list[Item]]:
     """By default, as many items at a time as one `IN` list should hold."""
-    chunk = []
-    for item in items:
-        chunk.append(item)
-        if len(chunk) == size:
-            yield chunk
-            chunk = []
-    if chunk:
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
         yield chunk

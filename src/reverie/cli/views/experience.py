@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from textwrap import shorten
 
 from reverie.cli.page import Page, counted, dotted
 from reverie.experience import ExperienceSearch, ExperienceStats, Node, ReasoningChain
+from reverie.language.text import shortened
 
 _LONGEST_DETAIL = 200
 
@@ -69,7 +69,7 @@ def _node(page: Page, node: Node) -> None:
     page.line((node.title, "bold"), (f"  {about}", "dim"), hang="  ")
     details = (node.properties.get("rationale"), node.properties.get("arguments"), node.content)
     for detail in (str(each) for each in details if each and each != node.title):
-        page.line(shorten(detail, _LONGEST_DETAIL, placeholder="…"), lead="  ")
+        page.line(shortened(detail, _LONGEST_DETAIL), lead="  ")
 
 
 def _tally(counts: Mapping[str, int]) -> str:

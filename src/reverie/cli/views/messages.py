@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from reverie.cli.page import Page, counted, dotted, some_of
+from reverie.language.text import shortened
 from reverie.records import Answer, Citation, Episode, Hit, StoredMessage
 
-_LONGEST_IN_CONTEXT = 200
+_LONGEST_ASIDE = 200
 _PARTICIPANTS_LISTED = 4
 
 
@@ -72,7 +73,7 @@ def episodes(page: Page, listed: Sequence[Episode]) -> None:
         page.gap()
         about = dotted(page.minute(each.started_at), channel(each.channel), each.intent.replace("_", " "))
         page.line((f"Episode {each.id}", "bold"), (f" · {about}", "dim"), hang="  ")
-        page.line(shortened(each.summary), lead="  ")
+        page.line(shortened(each.summary, _LONGEST_ASIDE), lead="  ")
         people = some_of(each.participants, _PARTICIPANTS_LISTED)
         page.line((dotted(counted(len(each.messages), "message"), people), "dim"), lead="  ")
 
@@ -99,16 +100,11 @@ def channel(name: str) -> str:
     return name and "#" + name.removeprefix("#")
 
 
-def shortened(text: str) -> str:
-    flat = " ".join(text.split())
-    return flat if len(flat) <= _LONGEST_IN_CONTEXT else flat[:_LONGEST_IN_CONTEXT].rsplit(" ", 1)[0] + " …"
-
-
 def _author(said: Citation | StoredMessage) -> str:
     return said.author or "Unknown author"
 
 
 def _aside(page: Page, message: StoredMessage, *, is_cited: bool) -> None:
     style = "" if is_cited else "dim"
-    said = [(f"{_author(message)}: ", f"bold {style}"), (shortened(message.text), style)]
+    said = [(f"{_author(message)}: ", f"bold {style}"), (shortened(message.text, _LONGEST_ASIDE), style)]
     page.line(*said, lead=("  → ", "cyan") if is_cited else "    ", hang="      ")

@@ -1,5 +1,6 @@
 """Slack's `<...>` tokens and entities, as readable text."""
 
+import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ class Markup:
 
 
 def escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return html.escape(text, quote=False)
 
 
 def _unescape(markup: str) -> str:

@@ -20,13 +20,8 @@ from reverie.store.scale.protocols import TIMEOUT_SECONDS, Points, failing_as
 from reverie.store.transaction import Transaction
 
 _FIELDS = ("channel", "author", "at")
-_ERRORS = (
-    ApiException,
-    QdrantException,
-    OSError,
-    RuntimeError,
-    ValueError,
-)  # local mode raises the last three
+# Local mode raises the last three.
+_ERRORS = (ApiException, QdrantException, OSError, RuntimeError, ValueError)
 
 
 class Qdrant:
