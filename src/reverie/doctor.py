@@ -68,6 +68,7 @@ def _store(db: str | None, group: str | None, settings: Settings) -> Iterator[Fi
         )
         return
     with closing(open_store(db, settings)) as database:
+        database.verify()
         status = Memory(database, group, settings=settings).status()
         yield Health.OK, f"{status.store} opens. Messages in the group {status.group}: {status.messages:,}."
         yield from _copies(Scope(database, status.group))

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Collection, Sequence
 
-from reverie.errors import ModelError
+from reverie.errors import ModelError, ReverieError, StoreError
 from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
 from reverie.models.endpoint import ServerReportedError
 from reverie.records import OnProgress, Progress, Stage, quietly
@@ -63,13 +63,13 @@ class Embedder:
     def catch_up_if_possible(
         self, on_progress: OnProgress = quietly, only: Sequence[int] | None = None
     ) -> tuple[int, str | None]:
-        """A model that is down must not fail a write: the vectors wait, and the notice says why."""
+        """A model that is down or a disk that has filled must not fail a write: the notice says why."""
         try:
             return self.catch_up(on_progress, only), None
-        except ModelError as error:
+        except (ModelError, StoreError) as error:
             return 0, self.notice_of(error)
 
-    def notice_of(self, error: ModelError) -> str:
+    def notice_of(self, error: ReverieError) -> str:
         """Logged when it is new."""
         notice = f"Keyword search only. {error}"
         if notice != self._last_notice:

@@ -1,11 +1,12 @@
 """Recall: from messages where they answer, from the graph where they do not or are out of date."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reverie import moments
-from reverie.errors import ModelError
+from reverie.errors import ModelError, StoreError
 from reverie.graph.names import KIND_WORDS
 from reverie.graph.view import GraphView
 from reverie.language.terms import STOP_TERMS, terms
@@ -71,7 +72,8 @@ class Recaller:
                 hits = self._searcher.find(tx, topic, _HITS_TO_SLEEP_ON, Filters()).hits
                 waiting = {message.episode_id for message in (*hits, *_last_naming(tx, topic))}
         if waiting:
-            self._sleeper.catch_up(waiting)
+            with suppress(StoreError):  # a store that is read-only or full still answers
+                self._sleeper.catch_up(waiting)
 
     def _answer(
         self, tx: Transaction, question: str, asked: Asked | None, said_by: int | None, filters: Filters

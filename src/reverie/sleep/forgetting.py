@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from reverie.assertions import FINISHED
 from reverie.awake.bundle import rebundle
 from reverie.awake.intake import forgotten_mark, member_mark
-from reverie.errors import InputError, NotFoundError
+from reverie.errors import InputError, NotFoundError, StoreError
 from reverie.graph.names import Family, read_name
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
@@ -42,6 +42,10 @@ from reverie.store.erasure import Doomed
 from reverie.store.experience import partition
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, chunks
+
+
+class _UnscrubbedError(StoreError):
+    for_strangers = "What was forgotten is hidden, but stays on disk until `reverie sleep` can run."
 
 
 @dataclass(frozen=True)
@@ -159,6 +163,15 @@ def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Dele
     return len(doomed)
 
 
+def withdraw_private_names(scope: Scope, consolidator: Consolidator) -> None:
+    """Outsiders must not go on seeing, until the next sleep, names from a channel that has turned private."""
+    with scope.whole_group().writing() as tx:
+        waiting = changes.waiting(tx, Consumer.NAMES)
+        if directory.channels_among(tx, [change.item_id for change in waiting]):
+            extract_again(tx, consolidator, [channel.id for channel in directory.all_channels(tx)])
+            consolidator.directory_changes(tx, changes.settle(tx, Consumer.NAMES, waiting))
+
+
 def erase_messages(tx: Transaction, consolidator: Consolidator, ids: Collection[int]) -> None:
     """Leaves a scrub owed."""
     everything = tx.unrestricted()
@@ -171,9 +184,12 @@ def scrub(scope: Scope) -> None:
         owed = changes.waiting(tx, Consumer.SCRUB)
     if owed:
         copies.catch_up(scope)
-        with scope.writing() as tx:
-            keywords.purge(tx)
-        scope.database.scrub()
+        try:
+            with scope.writing() as tx:
+                keywords.purge(tx)
+            scope.database.scrub()
+        except StoreError as error:
+            raise _UnscrubbedError(f"{_UnscrubbedError.for_strangers} {error}") from error
         with scope.writing() as tx:
             changes.settle(tx, Consumer.SCRUB, owed)
 

@@ -29,8 +29,18 @@ def open_store(location: str | os.PathLike[str] | None, settings: Settings | Non
 
 def migrate(database: Database) -> None:
     with database.transaction(write=False) as connection:
-        if _format_of(connection, database) == FORMAT:
-            return
+        found = _format_of(connection, database)
+    if found == FORMAT:
+        return
+    try:
+        _upgrade(database)
+    except StoreError as error:
+        if found is None:
+            raise
+        raise StoreError(f"Format {found} must be upgraded to {FORMAT} before any use. {error}") from error
+
+
+def _upgrade(database: Database) -> None:
     # Alembic takes longer to import than most commands take to run.
     from alembic import command
     from alembic.config import Config
