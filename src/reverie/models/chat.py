@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from reverie.errors import ModelError
 from reverie.models.chat_reply import Completion
 from reverie.models.chat_stream import Chunk, after_thinking
-from reverie.models.endpoint import Endpoint, RejectedRequestError, UnavailableError
+from reverie.models.endpoint import Endpoint, RejectedRequestError, SilenceError, UnavailableError
 from reverie.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -22,6 +22,7 @@ Messages = list[dict[str, str]]
 # No server takes all of these. One that a server rejects by name is left out, least useful first.
 _NEGOTIABLE = ("chat_template_kwargs", "reasoning_effort", "temperature", "max_tokens", "response_format")
 _THINKING_OFF = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+_MOST_CHUNKS_A_TOKEN = 4  # so that a server which ignores the cap cannot stream for ever
 _REMINDER = "That does not fit the schema. Reply again, with the JSON object alone."
 
 
@@ -40,6 +41,7 @@ class ChatModel:
         self._slots = threading.BoundedSemaphore(settings.chat_concurrency)
         self._rejected: frozenset[str] = frozenset()
         self._hands_off = False
+        self._silence: SilenceError | None = None
 
     def ask(self, instructions: str, content: str, shape: type[Shape], max_tokens: int) -> Shape:
         """The model's answer about `content`. Reasoning has its own allowance beyond `max_tokens`."""
@@ -87,11 +89,11 @@ class ChatModel:
             raise ModelError(f"The chat model {self.name} gave an empty reply: try another CHAT_MODEL.")
 
     def _texts(self, chunks: Iterator[Chunk], cap: int) -> Iterator[str]:
-        for chunk in chunks:
+        for count, chunk in enumerate(chunks):
             self._hands_off |= bool(chunk.cloud_handoff)
             self._refuse_handoff()
             yield chunk.text
-            if chunk.ran_out:
+            if chunk.ran_out or count > cap * _MOST_CHUNKS_A_TOKEN:
                 raise ModelError(
                     f"The chat model {self.name} was cut off at {cap} tokens: raise CHAT_REASONING_TOKENS."
                 )
@@ -101,7 +103,7 @@ class ChatModel:
             raise UnavailableError("CHAT_BASE_URL is set without CHAT_MODEL: name the model to use there.")
 
     def _complete(self, messages: Messages, schema: dict[str, object], cap: int) -> str:
-        with self._slots:
+        with self._slot():
             self._refuse_handoff()
             completion = self._negotiate(
                 messages, schema, cap, lambda body: self._endpoint.post("/chat/completions", body, Completion)
@@ -110,6 +112,19 @@ class ChatModel:
                 self._hands_off = True
             self._refuse_handoff()
         return completion.answer(self.name, cap, sum(len(message["content"]) for message in messages))
+
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        """Those who queue behind a request that times out share its fate, and do not each wait as long."""
+        earlier = self._silence
+        with self._slots:
+            if self._silence is not earlier:
+                raise SilenceError(str(self._silence))
+            try:
+                yield
+            except SilenceError as error:
+                self._silence = error
+                raise
 
     def _refuse_handoff(self) -> None:
         """A request cannot turn the handoff off, so after the first one nothing more is sent."""

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Mapping
 from functools import cached_property
 from http import HTTPStatus
+from json import JSONDecodeError
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, SecretStr, ValidationError
@@ -20,6 +21,10 @@ _LONGEST_REASON = 200
 
 class UnavailableError(ModelError):
     """Any other request would fail in the same way."""
+
+
+class SilenceError(UnavailableError):
+    """The server took the request, and gave no reply in time."""
 
 
 class ServerReportedError(ModelError):
@@ -85,17 +90,18 @@ class Endpoint:
         raise failure
 
     def _failure(self, error: Exception) -> ModelError:
-        import httpx2
         import openai
+
+        from reverie.models.transport import EndlessError, OverdueError
 
         if isinstance(error, openai.APIStatusError):
             return self._explain(error)
-        if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
-            return UnavailableError(
+        if isinstance(error, OverdueError):
+            return SilenceError(
                 f"{self._server} gave no reply in {self._timeout:g} seconds: "
                 f"use a faster model or raise {self._prefix}_TIMEOUT."
             )
-        if isinstance(error, ValidationError):
+        if isinstance(error, ValidationError | JSONDecodeError | RecursionError | EndlessError):
             return UnavailableError(
                 f"{self._server} did not reply as an OpenAI-compatible server does: "
                 "check the address, which usually ends in /v1."
@@ -111,6 +117,8 @@ class Endpoint:
     def _client(self) -> "openai.OpenAI":
         import openai
 
+        from reverie.models.transport import BoundedClient
+
         class Client(openai.OpenAI):
             @property
             def default_headers(self) -> dict[str, str | openai.Omit]:
@@ -123,7 +131,11 @@ class Endpoint:
 
         # The SDK insists on a key, and would take OPENAI_API_KEY or OPENAI_ADMIN_KEY for a missing one.
         return Client(
-            base_url=self._base_url, api_key=self._key or "none", admin_api_key="", timeout=self._timeout
+            base_url=self._base_url,
+            api_key=self._key or "none",
+            admin_api_key="",
+            timeout=self._timeout,
+            http_client=BoundedClient(self._timeout),
         )
 
     def _explain(self, error: "openai.APIStatusError") -> ModelError:
@@ -153,7 +165,7 @@ def _failures() -> tuple[type[Exception], ...]:
     import httpx2
     import openai
 
-    return openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, ValueError
+    return openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, RecursionError, ValueError
 
 
 def _as_clause(said: str) -> str:

@@ -11,6 +11,7 @@ from reverie.models.endpoint import Endpoint
 from reverie.settings import Settings
 
 _INPUTS_AT_ONCE = 32  # the most that every known server takes
+_LARGEST_COMPONENT = 1e12  # a vector's length must not overflow
 
 
 class _Embedding(BaseModel):
@@ -43,7 +44,10 @@ class RemoteEncoder:
                 f"The embedding server gave {widths.pop()} dimensions, not {self._dimensions}: "
                 "unset EMBEDDING_DIMENSIONS."
             )
-        return np.array(rows, np.float32)
+        vectors = np.array(rows)
+        if rows and not 0 < np.abs(vectors).max() < _LARGEST_COMPONENT:
+            raise ModelError("The embedding server gave vectors of zeros or of huge numbers: see its log.")
+        return vectors.astype(np.float32)
 
     def _post(self, texts: Sequence[str]) -> list[list[float]]:
         inputs = [text.strip() or "." for text in texts]  # servers refuse an empty input

@@ -1,9 +1,13 @@
 """Runs the application until it is told to stop."""
 
+import logging
+import os
 import signal
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -11,6 +15,30 @@ from starlette.types import ASGIApp
 from reverie.errors import InputError
 
 _GRACE_SECONDS = 20
+_LAST_SECONDS = 5
+
+log = logging.getLogger("reverie")
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        exit_soon()
+        super().handle_exit(sig, frame)
+
+
+def exit_soon() -> None:
+    """Ends the process if it has not stopped in time, as no thread that waits for a model can be cancelled.
+
+    Every write that was acknowledged is on disk already, and unfinished work is taken up again.
+    """
+
+    def leave() -> None:
+        log.warning("Stopped without waiting longer for the work in hand: nothing that was stored is lost.")
+        os._exit(0)
+
+    timer = threading.Timer(_GRACE_SECONDS + _LAST_SECONDS, leave)
+    timer.daemon = True
+    timer.start()
 
 
 def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None]) -> None:
@@ -34,4 +62,4 @@ def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None])
     with listener, suppress(KeyboardInterrupt):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply would wait 40 ms
         on_listening(f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}")
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

@@ -55,14 +55,19 @@ def worker(
     db: Db = None,
 ) -> None:
     """Works on every group of the store until it is stopped. Several may share one store."""
-    from reverie.server import logs
+    from reverie.server import logs, running
     from reverie.settings import Settings
     from reverie.store.migrate import open_store
     from reverie.worker import Worker
 
     with closing(open_store(db)) as database:
         background = Worker(database, Settings(), interval)
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: background.stop())
+
+        def stop(*_: object) -> None:
+            running.exit_soon()
+            background.stop()
+
+        for name in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(name, stop)
         logs.log_as_json(verbose=verbose)
         background.run()
