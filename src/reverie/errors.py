@@ -1,5 +1,7 @@
 """Every error Reverie raises on purpose. Each message is one sentence: what, why, and the remedy."""
 
+import logging
+
 
 class ReverieError(Exception):
     """Base of all of Reverie's errors."""
@@ -20,10 +22,20 @@ class NotFoundError(InputError):
 class StoreError(ReverieError):
     """The database cannot be opened, read or written."""
 
+    for_strangers = "The store cannot be used at the moment: try again, or see the server's log."
+
 
 class ServiceError(ReverieError):
-    """A service that messages are read from cannot be reached, or gave an unusable reply."""
+    """A service, such as Slack or a scale-out engine, cannot be reached, or gave an unusable reply."""
 
 
 class ModelError(ReverieError):
     """A model cannot be loaded, cannot be reached, or gave an unusable reply."""
+
+
+def told_remotely(error: ReverieError) -> str:
+    """What a caller over the network is told. Where the store is, and who opens it, is for the log alone."""
+    if not isinstance(error, StoreError):
+        return str(error)
+    logging.getLogger("reverie").warning("%s", error)
+    return error.for_strangers

@@ -60,3 +60,21 @@ def test_an_ambiguous_author_names_only_people_whom_the_reader_knows(memory, out
         outsider.forget(author="zed")
     with pytest.raises(InputError, match="could be ZED"):
         memory.forget(author="zed")
+
+
+def test_a_channel_that_turns_private_takes_its_spellings_with_it(memory, outsider, jsonl):
+    owns = {"subject": "Ines", "predicate": "owns", "object": "kiln Falcon service"}
+    said = {
+        "channel": "plans",
+        "author": "Zelda Quarrie",
+        "at": "2026-02-01",
+        "text": "Hi",
+        "assertions": [owns],
+    }
+    memory.import_path(jsonl(said), embed=False)
+    memory.state("Zelda", "owns", "kiln service", at="2026-03-01")
+    memory.sleep()
+    assert {"kiln Falcon service", "Zelda Quarrie"} <= set(names(outsider))
+    memory.import_path(jsonl({**said, "private": True}), include_private=True, embed=False)
+    assert names(outsider) == ["kiln service", "Zelda"]
+    assert [(fact.subject, fact.object) for fact in outsider.facts()] == [("Zelda", "kiln service")]

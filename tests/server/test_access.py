@@ -3,7 +3,7 @@ import json
 import pytest
 from http_server import OWNER, in_process
 
-from reverie import InputError
+from reverie import InputError, Memory
 from reverie.access import Tokens
 from reverie.cli import main
 from reverie.pool import MemoryPool
@@ -113,3 +113,19 @@ def test_the_command_line_issues_a_token_and_stores_only_its_hash(sqlite_db, cap
     assert [each["name"] for each in json.loads(run("token", "list", "--json")[1])] == ["sam"]
     run("forget", "--channel", "notes", "--yes")
     assert "messages.forget · count 1" in run("audit")[1]
+
+
+def test_a_store_that_fails_is_named_to_the_log_and_not_to_the_caller(owner, caplog, monkeypatch):
+    database = owner.pool.database
+    monkeypatch.setattr(Memory, "sleep", lambda *_: database.close() or Memory(database).status())
+    failed = owner.finished(owner.post("jobs/sleep"))
+    response = owner.send("GET", "status")
+    assert (response.status_code, failed["state"]) == (503, "failed")
+    told = [
+        response,
+        owner.tool("facts"),
+        owner.mcp("prompts/get", name="skill", arguments={"group_id": "a"}),
+    ]
+    for text in (failed["error"], *(each.text for each in told)):
+        assert ("store cannot be used" in text, database.name in text) == (True, False)
+    assert database.name in caplog.text

@@ -44,6 +44,7 @@ class Import:
                 check_workspace(self.scope, export.workspace, str(path))
             report = importer.run(keep_links=self.keep_links)
         report.deleted = self._forget(importer.deletions)
+        forgetting.withdraw_private_names(self.scope, self.consolidator)
         return report
 
     def of_slack(self, settings: Settings, *, full: bool) -> ImportReport:
@@ -52,7 +53,9 @@ class Import:
         sync = SlackSync(self.scope, settings, self.selection)
         if not self.was_named:
             sync.check_workspace()
-        return sync.run(self._forget, self.on_progress, full=full, keep_links=self.keep_links)
+        report = sync.run(self._forget, self.on_progress, full=full, keep_links=self.keep_links)
+        forgetting.withdraw_private_names(self.scope, self.consolidator)
+        return report
 
     def _forget(self, deletions: Sequence[Deletion]) -> int:
         return forgetting.carry_out(self.scope, self.consolidator, deletions)

@@ -11,7 +11,7 @@ from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from starlette.requests import Request
 
-from reverie.errors import InputError, ReverieError
+from reverie.errors import InputError, ReverieError, told_remotely
 from reverie.mcp import SERVER_NAME, conversation_tools, experience_tools
 from reverie.mcp.toolbox import Caller, Effect, Tool
 from reverie.memory import Memory
@@ -104,13 +104,13 @@ class _Handlers:
         try:
             return await run_sync(call)
         except ReverieError as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return types.CallToolResult(content=[types.TextContent(text=_told(ctx, error))], is_error=True)
 
     async def list_prompts(self, ctx: _Context, _: object) -> types.ListPromptsResult:
         """A listing cannot name a group, so without a fixed one a single prompt stands for all skills."""
         if self._group is None:
             return types.ListPromptsResult(prompts=[_ANY_SKILL])
-        specs = await _or_refuse(lambda: self._memory(ctx, None, Effect.READS).skills.specs())
+        specs = await _or_refuse(ctx, lambda: self._memory(ctx, None, Effect.READS).skills.specs())
         return types.ListPromptsResult(
             prompts=[types.Prompt(name=spec.name, description=spec.description) for spec in specs]
         )
@@ -119,7 +119,7 @@ class _Handlers:
         given = params.arguments or {}
         name = given.get("name", "") if params.name == _ANY_SKILL.name else params.name
         spec = await _or_refuse(
-            lambda: self._memory(ctx, given.get("group_id"), Effect.READS).skills.spec(name)
+            ctx, lambda: self._memory(ctx, given.get("group_id"), Effect.READS).skills.spec(name)
         )
         message = types.PromptMessage(role="user", content=types.TextContent(text=as_markdown(spec)))
         return types.GetPromptResult(description=spec.description, messages=[message])
@@ -133,11 +133,16 @@ class _Handlers:
         return self._memory_for(Access(group, effect, ctx.request))
 
 
-async def _or_refuse(work: Callable[[], Result]) -> Result:
+async def _or_refuse(ctx: _Context, work: Callable[[], Result]) -> Result:
     try:
         return await run_sync(work)
     except ReverieError as error:
-        raise MCPError(code=types.INVALID_PARAMS, message=str(error)) from error
+        raise MCPError(code=types.INVALID_PARAMS, message=_told(ctx, error)) from error
+
+
+def _told(ctx: _Context, error: ReverieError) -> str:
+    """Over stdio, the client is the one who named the store."""
+    return str(error) if ctx.request is None else told_remotely(error)
 
 
 def _agent_name(ctx: _Context) -> str:

@@ -6,7 +6,7 @@ from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from reverie.errors import InputError, NotFoundError, ReverieError
+from reverie.errors import InputError, NotFoundError, ReverieError, told_remotely
 from reverie.language.text import storable
 
 
@@ -35,7 +35,7 @@ def response_to(error: Exception) -> JSONResponse:
         case InputError():
             status = HTTPStatus.BAD_REQUEST
         case ReverieError():
-            status = HTTPStatus.SERVICE_UNAVAILABLE
+            status, detail = HTTPStatus.SERVICE_UNAVAILABLE, told_remotely(error)
         case _:
             status, detail = HTTPStatus.INTERNAL_SERVER_ERROR, "Reverie failed: see the server's log."
     return JSONResponse({"detail": storable(detail)}, status, headers)

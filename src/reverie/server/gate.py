@@ -15,6 +15,8 @@ from reverie.memory import Memory
 from reverie.pool import MemoryPool
 from reverie.server.errors import RefusedError
 
+GUESTS_NAME = "guest (agent)"
+
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -32,6 +34,11 @@ class Caller:
         if self.kind == "owner":
             return None
         return self.person or (f"(token {self.name})" if self.name else "(guest)")
+
+    @property
+    def agent_name(self) -> str | None:
+        """For what is recorded as an agent's experience. The owner has none of their own."""
+        return GUESTS_NAME if self.kind == "guest" else self.person or self.name
 
     def require(self, role: Role, group: str | None = None) -> None:
         if group is not None and self.group not in (None, group):

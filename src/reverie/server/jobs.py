@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Literal, NamedTuple
 
-from reverie.errors import NotFoundError, ReverieError
+from reverie.errors import NotFoundError, ReverieError, told_remotely
 from reverie.records import ImportReport, OnProgress, Progress, SleepRun
 from reverie.server.errors import RefusedError
 from reverie.worker import StoppedError
@@ -92,7 +92,7 @@ class Jobs:
             work(job, on_progress)
             job.state = "done"
         except ReverieError as error:
-            job.error, job.state = str(error), "failed"
+            job.error, job.state = told_remotely(error), "failed"
         except Exception:
             log.exception("job failed", extra={"kind": job.kind})
             job.error, job.state = "Reverie failed: see the server's log.", "failed"

@@ -36,8 +36,12 @@ class Consolidator:
         changed = mentions.occurrences(tx, "assertion_id", changed_ids)
         return self._resolve(tx, {mention.key for mention in changed}, set(changed_ids), obsolete)
 
-    def people(self, tx: Transaction, person_ids: Collection[int]) -> Diff:
-        return self.people_called(tx, self._current_roster(tx).names_of(person_ids))
+    def directory_changes(self, tx: Transaction, ids: Collection[int]) -> Diff:
+        """`ids` are of people who are new or renamed, and of channels that have turned private."""
+        diff = self.people_called(tx, self._current_roster(tx).names_of(ids))
+        if closed := [channel.id for channel in directory.channels_among(tx, ids)]:
+            diff.extend(self.names(tx, mentions.keys_in(tx, closed)))
+        return diff
 
     def people_called(self, tx: Transaction, known_as: Iterable[str]) -> Diff:
         """Looks again at the mentions that people who came, went or were renamed may answer to."""

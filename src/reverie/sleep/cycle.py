@@ -75,7 +75,9 @@ class Sleeper:
             people = changes.waiting(tx, Consumer.NAMES)
         for batch in chunks(people):
             with self._scope.writing() as tx:
-                run.diff.extend(self.consolidator.people(tx, changes.settle(tx, Consumer.NAMES, batch)))
+                run.diff.extend(
+                    self.consolidator.directory_changes(tx, changes.settle(tx, Consumer.NAMES, batch))
+                )
         for number, batch in enumerate(chunks(reversed(waiting), _EPISODES_AT_ONCE)):
             on_progress(Progress(Stage.SLEEPING, run.episodes, number * _EPISODES_AT_ONCE / len(waiting)))
             self._sleep_on(batch, run)

@@ -14,7 +14,7 @@ class Consumer(StrEnum):
     VECTORS = "vectors"  # episodes with passages to embed
     SLEEP = "sleep"  # episodes to extract from
     CHAT_MODEL = "chat model"  # episodes that a language model has not read
-    NAMES = "names"  # people who are new or renamed
+    NAMES = "names"  # people who are new or renamed, and channels that have turned private
     SCRUB = "scrub"  # something was forgotten, and its bytes may still be on disk
     HNSW = "hnsw"  # passages whose vector was added or removed
     QDRANT = "qdrant"  # the same

@@ -69,6 +69,14 @@ def all_channels(tx: Transaction) -> list[StoredChannel]:
     return [StoredChannel(*row) for row in tx.rows(visible)]
 
 
+def channels_among(tx: Transaction, ids: Collection[int]) -> list[StoredChannel]:
+    return [
+        StoredChannel(*row)
+        for some in chunks(ids)
+        for row in tx.rows(_CHANNELS.where(channels.c.id.in_(some)))
+    ]
+
+
 def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
     """A reader is named by their id in the source or by their full name. Nicknames are too easy to take."""
     private = frozenset(tx.values(_PRIVATE, group=tx.group.id))
@@ -141,12 +149,26 @@ def save_channel(tx: Transaction, channel: Channel) -> int:
     elif new != old:
         tx.run(update(channels).where(channels.c.id == channel_id).values(name=new.name, private=private))
         if private and not old.private:
-            verdicts.retract_aliases(tx, channel_id)
+            _withdraw_names(tx, channel_id)
     if channel.private and channel.members:
         member_ids = save_people(tx, channel.source, channel.members, public=False).values()
         tx.run(delete(members).where(members.c.channel_id == channel_id))
         tx.upsert(members, [{"channel_id": channel_id, "person_id": member} for member in member_ids])
     return channel_id
+
+
+def _withdraw_names(tx: Transaction, channel_id: int) -> None:
+    """What a channel that has turned private said of names may no longer bear on other channels."""
+    verdicts.retract_aliases(tx, channel_id)
+    writers = select(messages.c.author_id).where(messages.c.author_id.is_not(None))
+    in_public = writers.join(channels, channels.c.id == messages.c.channel_id).where(
+        channels.c.group_id == tx.group.id, ~channels.c.private
+    )
+    here = writers.where(messages.c.channel_id == channel_id)
+    hide = update(people).where(people.c.id.in_(here.except_(in_public))).values(public=False)
+    hidden = tx.values(hide.returning(people.c.id))
+    tx.group.people_revision += 1
+    changes.record(tx, [changes.Consumer.NAMES], dict.fromkeys([channel_id, *hidden], 0))
 
 
 def keep_members(tx: Transaction, channel_id: int, keys: Collection[str]) -> None:

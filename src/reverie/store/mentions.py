@@ -67,6 +67,11 @@ def occurrences(tx: Transaction, column: str, among: Iterable[str | int]) -> lis
     ]
 
 
+def keys_in(tx: Transaction, channel_ids: Collection[int]) -> set[str]:
+    said = select(mentions.c.key).distinct().join(assertions, assertions.c.id == mentions.c.assertion_id)
+    return set(tx.values(said.where(_IN_GROUP, assertions.c.channel_id.in_(channel_ids)), group=tx.group.id))
+
+
 def entities_meant(tx: Transaction, keys: Iterable[str]) -> set[str]:
     return {use.entity for use in occurrences(tx, "key", keys) if use.entity}
 

@@ -29,8 +29,7 @@ _Nodes = Annotated[Ids, Field(default_factory=list)]
 
 
 async def _agent(memory: Writing, caller: Who) -> Agent:
-    name = caller.person or caller.name
-    return memory.agent.named(name) if name else memory.agent
+    return memory.agent.named(caller.agent_name) if caller.agent_name else memory.agent
 
 
 _Recorder = Annotated[Agent, Depends(_agent)]
