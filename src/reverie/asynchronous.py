@@ -7,11 +7,11 @@ from functools import wraps
 from typing import Any, Self
 
 from reverie.chat import Chats
+from reverie.curation import Graph
 from reverie.experience import Agent
 from reverie.experience.shelf import Shelf
 from reverie.memory import Memory
 from reverie.skills.workbench import Skills
-from reverie.sleep.curation import Graph
 
 _AREAS = (Agent, Chats, Graph, Shelf, Skills)
 

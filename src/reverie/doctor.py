@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from reverie import copies
 from reverie.errors import ReverieError
 from reverie.memory import Memory
 from reverie.models.chat import ChatModel
@@ -18,7 +19,6 @@ from reverie.models.encoder import encoder_name, load_encoder
 from reverie.models.tagger import Tagger
 from reverie.records import Status
 from reverie.settings import Settings, missing_store, store_file
-from reverie.sleep import copies
 from reverie.store.changes import Consumer
 from reverie.store.migrate import open_store
 from reverie.store.scale import engines

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from reverie import moments
+from reverie import copies, forgetting, moments
 from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
 from reverie.chat import Chats
 from reverie.chat.ingestion import ingest_early
 from reverie.chat.replying import Means
+from reverie.curation import Graph
 from reverie.experience import Agent
 from reverie.graph import reports
 from reverie.graph.view import GraphView
@@ -45,8 +46,7 @@ from reverie.records import (
 from reverie.settings import DEFAULT_GROUP, Settings
 from reverie.skills.journal import Journal
 from reverie.skills.workbench import Skills, notes_for
-from reverie.sleep import copies, cycle, forgetting, redacting
-from reverie.sleep.curation import Graph
+from reverie.sleep import cycle
 from reverie.store import audit, runs
 from reverie.store.database import Database
 from reverie.store.migrate import open_store
@@ -337,7 +337,7 @@ class Memory:
 
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""
-        redacted = redacting.redact(self._scope, self._sleeper.consolidator, message_id, words)
+        redacted = forgetting.redact(self._scope, self._sleeper.consolidator, message_id, words)
         return self._upkeep.after_write(redacted, extract=False, embed=True)
 
     def audit(self, limit: int = 50, offset: int = 0) -> list[AuditEntry]:

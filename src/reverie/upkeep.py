@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from reverie import moments
+from reverie import copies, moments
 from reverie.awake.embedding import Embedder
 from reverie.experience import Agent
 from reverie.records import ImportReport, OnProgress, SleepRun, StoredMessage
-from reverie.sleep import copies, cycle
+from reverie.sleep import cycle
 from reverie.store import changes, episodes
 from reverie.store.changes import Consumer
 from reverie.store.scope import Scope

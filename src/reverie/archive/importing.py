@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from reverie import forgetting
 from reverie.archive.restoring import open_archive, restore
 from reverie.awake.importer import Importer, check_workspace
 from reverie.awake.selection import Selection
@@ -13,7 +14,6 @@ from reverie.incoming import Deletion
 from reverie.moments import When
 from reverie.records import ImportReport, OnProgress
 from reverie.settings import Settings
-from reverie.sleep import forgetting
 from reverie.sleep.consolidate import Consolidator
 from reverie.sources import open_export
 from reverie.store.scope import Scope

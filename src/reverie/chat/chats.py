@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 
-from reverie import moments
+from reverie import forgetting, moments
 from reverie.chat import ingestion, titles, wording
 from reverie.chat.journal import Journal, shown_thread
 from reverie.chat.records import Chat, ChatMessage, Event, Kind, Received, Thread, ThreadState
@@ -11,7 +11,6 @@ from reverie.chat.replying import Means, Reply
 from reverie.errors import InputError, LimitError, NotFoundError
 from reverie.language.text import shortened
 from reverie.recall.context import context_about
-from reverie.sleep import forgetting
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import audit, changes, chats, messages
 from reverie.store.chats import Entry, Role, State, StoredChat, StoredThread

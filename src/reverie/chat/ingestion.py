@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from reverie import moments
 from reverie.awake import notes
 from reverie.chat.journal import source_id
+from reverie.forgetting import Target
 from reverie.incoming import Channel, Message, Origin, Person
-from reverie.sleep.forgetting import Target
 from reverie.store import chats, directory
 from reverie.store.chats import Entry, Role, State, StoredChat
 from reverie.store.directory import StoredChannel

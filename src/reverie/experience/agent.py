@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from typing import Any, Self
 
+from reverie import forgetting
 from reverie.awake.embedding import Embedder
 from reverie.experience import activity, ageing, exporting, learning, linking, reports, writing
 from reverie.experience.embedding import NodeEmbedder
@@ -23,7 +24,6 @@ from reverie.experience.writing import Entry
 from reverie.moments import When
 from reverie.records import Ageing
 from reverie.settings import Settings
-from reverie.sleep import forgetting
 from reverie.store import audit
 from reverie.store.experience.nodes import StoredNode
 from reverie.store.experience.partition import ExperienceScope, Partition

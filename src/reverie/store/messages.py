@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 
 from reverie import moments
-from reverie.errors import ServiceError
+from reverie.errors import NotFoundError, ServiceError
 from reverie.records import StoredMessage
 from reverie.store.changes import Consumer
 from reverie.store.movable_text import as_stored, at_hand
@@ -54,6 +54,12 @@ def by_id(tx: Transaction, ids: Iterable[int]) -> dict[int, StoredMessage]:
     query = _visible(tx, _SHOWN_BY_ID)
     own = (message_id for message_id in ids if message_id in tx.group.ids)
     return {row[0]: _shown(row) for some in chunks(own) for row in tx.rows(query, ids=some)}
+
+
+def required(tx: Transaction, message_id: int) -> StoredMessage:
+    if found := by_id(tx, [message_id]).get(message_id):
+        return found
+    raise NotFoundError(f"There is no message {message_id}: take an id from a citation or a hit.")
 
 
 def by_id_or_openings(tx: Transaction, ids: Collection[int]) -> tuple[dict[int, StoredMessage], str | None]:

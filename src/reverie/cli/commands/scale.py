@@ -11,8 +11,8 @@ from reverie.cli.views.facts import headline
 from reverie.errors import InputError
 
 if TYPE_CHECKING:
+    from reverie.copies import Copy
     from reverie.graph.traversal import Step
-    from reverie.sleep.copies import Copy
 
 
 @command()

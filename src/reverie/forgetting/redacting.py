@@ -6,10 +6,11 @@ from reverie import moments
 from reverie.awake import notes
 from reverie.awake.ingest import ingest
 from reverie.awake.intake import Draft
-from reverie.errors import InputError, NotFoundError
+from reverie.errors import InputError
+from reverie.forgetting import erasing, experience
+from reverie.forgetting.scrubbing import scrub
 from reverie.incoming import Person
 from reverie.records import StoredMessage
-from reverie.sleep import forgetting, forgetting_experience
 from reverie.sleep.consolidate import Consolidator
 from reverie.store import audit, chats, erasure, messages, skills, statements, verdicts
 from reverie.store.erasure import Doomed
@@ -21,30 +22,29 @@ MARK = "[redacted]"
 
 def redact(scope: Scope, consolidator: Consolidator, message_id: int, words: str) -> StoredMessage:
     with scope.writing() as tx:
-        if not (said := messages.by_id(tx, [message_id]).get(message_id)):
-            raise NotFoundError(f"There is no message {message_id}: take an id from a citation or a hit.")
+        said = messages.required(tx, message_id)
         if not words.strip() or words.strip().lower() not in said.text.lower():
             raise InputError(f"The message {message_id} does not hold those words: copy them from its text.")
         audit.note(tx, "message.redact", message_id)
         text = re.sub(re.escape(words.strip()), MARK, said.text, flags=re.IGNORECASE)
         _replace(tx.unrestricted(), consolidator, said, text)
         redacted = messages.by_id(tx, [message_id])[message_id]
-    forgetting.scrub(scope)
+    scrub(scope)
     return redacted
 
 
 def _replace(tx: Transaction, consolidator: Consolidator, said: StoredMessage, text: str) -> None:
     ids = {said.id}
     [place] = erasure.messages_where(tx, "id", ids)
-    forgetting_experience.erase(tx, forgetting_experience.asked_for_by(tx, [place]))
+    experience.erase(tx, experience.asked_for_by(tx, [place]))
     repeating = chats.erase_derived(tx, ids)
     statements.remove(tx, ids)
     skills.erase_derived(tx, ids)
     judged_in = verdicts.retract(tx, ids)
     ingest(tx, [_as_an_edit(tx, said, place, text)])
     messages.remove_revisions(tx, ids)
-    forgetting.extract_again(tx, consolidator, {place.channel_id, *judged_in})
-    forgetting.erase_messages(tx, consolidator, repeating)  # which also drops what has lost its grounds
+    erasing.extract_again(tx, consolidator, {place.channel_id, *judged_in})
+    erasing.erase_messages(tx, consolidator, repeating)  # which also drops what has lost its grounds
 
 
 def _as_an_edit(tx: Transaction, said: StoredMessage, place: Doomed, text: str) -> Draft:

@@ -1,29 +1,24 @@
-"""`memory.graph`: look at entities, define types, and correct what sleep found."""
+"""`memory.graph`. Each method opens a transaction and calls the module that does the work."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from reverie import moments
+from reverie import copies, moments
 from reverie.assertions import ALIAS, FINISHED
-from reverie.awake import notes
-from reverie.errors import InputError, NotFoundError
+from reverie.curation import correcting, shown
+from reverie.errors import InputError
 from reverie.graph import entities, reports, unconfirmed
-from reverie.graph.names import Family, read_name
 from reverie.graph.neighbourhood import Neighbourhood, neighbourhood
-from reverie.graph.periods import Period
 from reverie.graph.reflections import reflect
 from reverie.graph.traversal import Direction, Step, Walk, traverse
 from reverie.graph.view import GraphView
-from reverie.incoming import Channel, Relation
 from reverie.ontology import DEFAULT_ONTOLOGY, Ontology, Predicate, TypeDef
 from reverie.records import Citation, Correction, Entity, Fact, Margin, Reflection, Unconfirmed
-from reverie.sleep import copies
 from reverie.sleep.cycle import Sleeper
-from reverie.store import assertions, audit, corrections, episodes, mentions, messages
+from reverie.store import corrections
 from reverie.store.corrections import Kind, StoredCorrection
 from reverie.store.scope import Scope
-from reverie.store.transaction import Transaction
 
 
 class Graph:
@@ -109,24 +104,12 @@ class Graph:
 
     def margin(self, episode_id: int) -> Margin:
         with self._scope.reading() as tx:
-            current = episodes.current_id(tx, episode_id)
-            said = {message.id for message in messages.in_episodes(tx, [current] if current else [])}
-            view = GraphView(tx)
-            facts = view.facts(view.around(assertions.citing(tx, said)), moments.now())
-            margin = Margin(facts, {})
-            for made in filter(_is_about_a_message, corrections.history(tx)):
-                if made.note and not made.undone_at and made.message_ids[0] in said:
-                    margin.notes.setdefault(made.message_ids[0], []).append(made.note)
-            return margin
+            return shown.margin(tx, episode_id)
 
     def annotate_message(self, message_id: int, note: str, *, author: str | None = None) -> Correction:
         """The note is shown beside the message. It is not searched, and no fact is drawn from it."""
-        if not note.strip():
-            raise InputError("The note is empty: say something about the message.")
         with self._scope.writing() as tx:
-            if message_id not in tx.group.ids or not messages.by_id(tx, [message_id]):
-                raise NotFoundError(f"There is no message {message_id}: take an id from a citation or a hit.")
-            made = _record(tx, Kind.ANNOTATE, [], [message_id], note, author)
+            made = correcting.annotate_message(tx, message_id, note, author)
         return self._shown(made)
 
     def reject(self, fact: Fact | int, *, note: str | None = None, author: str | None = None) -> Correction:
@@ -149,45 +132,21 @@ class Graph:
         author: str | None = None,
     ) -> Correction:
         """Rejects the fact and states the right one, as a message in the channel that the fact came from."""
-        if (subject, object, valid_at) == (None, None, None):
-            raise InputError("The edit changes nothing: give a subject, an object or a start.")
         with self._scope.writing() as tx:
-            period = _period(tx, fact)
-            start = period.start if valid_at is None else moments.start_of(valid_at, tx.group.zone)
-            cited = GraphView(tx).load_messages(period.claims)
-            channel = notes.channel_of(tx, cited.keys())
-            relation = Relation(
-                subject or period.subject.name,
-                period.predicate,
-                object or period.object.name,
-                reason=_reason_known_in(tx, channel, period),
-                at=moments.to_datetime(start),
-            )
-            said = notes.stating(relation, channel, notes.author_called(tx, author, channel))
-            if period.ended_by and period.ended_by.ends and start < period.end:  # that names the old sides
-                ending = replace(relation, ends=True, reason=None, at=moments.to_datetime(period.end))
-                said.relations += (ending,)
-            stated = notes.store_note(tx, said)
-            made = _record(tx, Kind.EDIT, _signatures(period), list(cited), note, author, stated.id)
+            made, stated = correcting.edit(tx, fact, correcting.Edit(subject, object, valid_at), note, author)
         self._sleeper.catch_up([stated.episode_id])
         return self._shown(made)
 
     def merge(self, name: str, into: str, *, author: str | None = None) -> Correction:
         """The two names mean one entity, from now on and in the past."""
         with self._scope.writing() as tx:
-            one, other = entities.only(tx, name), entities.only(tx, into)
-            if one.key == other.key or Family.of_key(one.key) is not Family.of_key(other.key):
-                raise InputError(f"{name!r} and {into!r} cannot be merged: name two people, or two things.")
-            made = _record(tx, Kind.MERGE, [one.key, other.key], [], None, author)
-            self._resolve_again(tx, made)
+            made = correcting.merge(tx, self._sleeper.consolidator, name, into, author)
         return self._shown(made)
 
     def split(self, name: str, *, author: str | None = None) -> Correction:
         """This name means an entity of its own, and not the one that it was taken for."""
         with self._scope.writing() as tx:
-            key = read_name(tx.group.redact(name), Family.of_key(entities.only(tx, name).key)).key
-            made = _record(tx, Kind.SPLIT, [key], [], None, author)
-            self._resolve_again(tx, made)
+            made = correcting.split(tx, self._sleeper.consolidator, name, author)
         return self._shown(made)
 
     def unconfirmed(self) -> list[Unconfirmed]:
@@ -207,102 +166,24 @@ class Graph:
         """The correction stays in the history, and no longer applies."""
         wanted = correction if isinstance(correction, int) else correction.id
         with self._scope.writing() as tx:
-            made = next((each for each in corrections.history(tx) if each.id == wanted), None)
-            if not (made and _as_seen(tx, made)):
-                raise NotFoundError(f"There is no correction {wanted}: `reverie correct history` lists them.")
-            made = made._replace(undone_at=made.undone_at or moments.now())
-            corrections.save(tx, made)
-            audit.note(tx, "correction.undo", made.id)
-            if made.kind in (Kind.MERGE, Kind.SPLIT):
-                self._resolve_again(tx, made)
+            made = correcting.undo(tx, self._sleeper.consolidator, wanted)
         return self._shown(made)
 
     def corrections(self) -> list[Correction]:
         """Oldest first."""
         with self._scope.reading() as tx:
-            return [seen for made in corrections.history(tx) if (seen := _as_seen(tx, made))]
+            return shown.history(tx)
 
     def _correct(self, kind: Kind, fact: Fact | int, note: str | None, author: str | None) -> Correction:
         with self._scope.writing() as tx:
-            period = _period(tx, fact)
-            cited = sorted({span.message_id for claim in period.claims for span in claim.spans})
-            made = _record(tx, kind, _signatures(period), cited, note, author)
+            made = correcting.judge_fact(tx, kind, fact, note, author)
         return self._shown(made)
 
     def _settle(self, kind: Kind, message_id: int, note: str | None, author: str | None) -> Correction:
         with self._scope.writing() as tx:
-            signatures = [claim.signature for claim in unconfirmed.claims_of(GraphView(tx), message_id)]
-            made = _record(tx, kind, signatures, [message_id], note, author)
+            made = correcting.judge_agent(tx, kind, message_id, note, author)
         return self._shown(made)
-
-    def _resolve_again(self, tx: Transaction, made: StoredCorrection) -> None:
-        everything = tx.unrestricted()
-        keys = {use.key for use in mentions.occurrences(everything, "entity", made.targets)}
-        self._sleeper.consolidator.names(everything, keys | set(made.targets))
 
     def _shown(self, made: StoredCorrection) -> Correction:
         with self._scope.reading() as tx:
-            return _as_seen(tx, made) or _public(made, "")
-
-
-def _period(tx: Transaction, fact: Fact | int) -> Period:
-    fact_id = fact if isinstance(fact, int) else fact.id
-    for period in GraphView(tx).around(assertions.by_id(tx, [fact_id])):
-        if period.claims[0].id == fact_id and period.predicate != FINISHED:
-            return period
-    raise NotFoundError(f"There is no fact {fact_id}: `reverie facts --history` lists them with their ids.")
-
-
-def _reason_known_in(tx: Transaction, channel: Channel, period: Period) -> str | None:
-    """An edit repeats the reason, and must not carry it out of a private channel."""
-    for claim in (each for each in period.claims if each.reason):
-        given_in = notes.channel_of(tx, [claim.spans[-1].message_id])
-        if not given_in.private or (given_in.source, given_in.key) == (channel.source, channel.key):
-            return claim.reason
-    return None
-
-
-def _signatures(period: Period) -> list[str]:
-    return [claim.signature for claim in period.claims]
-
-
-def _record(
-    tx: Transaction,
-    kind: Kind,
-    targets: list[str],
-    message_ids: list[int],
-    note: str | None,
-    author: str | None,
-    replacement_id: int | None = None,
-) -> StoredCorrection:
-    by, saying = author and tx.group.redact(author), note and tx.group.redact(note)
-    made = StoredCorrection(
-        tx.group.new_id(), kind, by, moments.now(), None, saying, targets, message_ids, replacement_id
-    )
-    corrections.save(tx, made)
-    audit.note(tx, f"correction.{kind}", made.id, author=author)
-    return made
-
-
-def _is_about_a_message(made: StoredCorrection) -> bool:
-    return made.kind == Kind.ANNOTATE and not made.targets and bool(made.message_ids)
-
-
-def _as_seen(tx: Transaction, made: StoredCorrection) -> Correction | None:
-    """None if the reader may not see what was corrected."""
-    if made.kind in (Kind.MERGE, Kind.SPLIT):
-        names = [entities.spelling_of(tx, key) for key in made.targets]
-        return _public(made, " into ".join(filter(None, names))) if all(names) else None
-    if _is_about_a_message(made):
-        message = messages.by_id(tx, made.message_ids).get(made.message_ids[0])
-        return _public(made, f"a message in {message.channel}") if message else None
-    claims = [claim for claim in assertions.citing(tx, made.message_ids) if claim.signature in made.targets]
-    if not claims:
-        return None if tx.hidden_channels else _public(made, "a fact that is no longer asserted")
-    subject, object_ = (side.name if side else "" for side in (claims[0].subject, claims[0].object))
-    return _public(made, f"{subject} {claims[0].predicate} {object_}")
-
-
-def _public(made: StoredCorrection, about: str) -> Correction:
-    at, undone_at = moments.to_datetime(made.at), moments.to_datetime(made.undone_at)
-    return Correction(made.id, made.kind, about, made.note, made.author, at, undone_at)
+            return shown.to_reader(tx, made) or shown.correction(made, "")

@@ -1,0 +1,30 @@
+"""Takes the bytes of what was erased off the disk."""
+
+from reverie import copies
+from reverie.errors import StoreError
+from reverie.store import (
+    changes,
+    keywords,
+)
+from reverie.store.changes import Consumer
+from reverie.store.scope import Scope
+
+
+class _UnscrubbedError(StoreError):
+    for_strangers = "What was forgotten is hidden, but stays on disk until `reverie sleep` can run."
+
+
+def scrub(scope: Scope) -> None:
+    """Does nothing unless a scrub is owed, as it still is after a crash."""
+    with scope.reading() as tx:
+        owed = changes.waiting(tx, Consumer.SCRUB)
+    if owed:
+        copies.catch_up(scope)
+        try:
+            with scope.writing() as tx:
+                keywords.purge(tx)
+            scope.database.scrub()
+        except StoreError as error:
+            raise _UnscrubbedError(f"{_UnscrubbedError.for_strangers} {error}") from error
+        with scope.writing() as tx:
+            changes.settle(tx, Consumer.SCRUB, owed)
