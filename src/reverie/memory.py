@@ -95,7 +95,7 @@ class Memory:
             chat_model,
         )
         self.chat = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
-        self.agent = Agent(self._scope, embedder, self.settings)
+        self.agent = Agent(self._scope, embedder, self.settings, chat_model)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
         self._lookups = Lookups(self._scope, self._searcher, self._recaller.catch_up_on, notes_for)

@@ -1,7 +1,7 @@
 from dataclasses import astuple
 
 import pytest
-from model_server import ModelServer, failure
+from model_server import ModelServer, completion, failure
 
 from reverie import InputError, Memory, Settings
 
@@ -66,6 +66,17 @@ def test_a_model_rewrites_only_a_query_that_found_little(db, studio):
         assert found(m.agent, "TC-K for ana@example.org")[0] == "Kiln maintenance"
     [request] = server.requests
     assert "example.org" not in str(request.body)
+
+
+def test_no_query_is_sent_to_a_server_that_handed_another_request_to_the_cloud(db, memory, studio):
+    memory.remember("We decided to fire the kiln on Mondays.")
+    with (
+        ModelServer(chat=[completion("{}", extra={"cloud_handoff": True})]) as server,
+        Memory(db, settings=server.settings(chat_concurrency=1)) as assisted,
+    ):
+        assisted.sleep()
+        assert "--no-cloud-handoff" in assisted.agent.search("TC-K").notice
+    assert len(server.requests) == 1
 
 
 def test_a_model_that_is_down_loses_no_write_and_no_search(db, tmp_path):

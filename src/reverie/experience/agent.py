@@ -21,6 +21,7 @@ from reverie.experience.records import (
 from reverie.experience.search import Request, Searcher
 from reverie.experience.shelf import Shelf
 from reverie.experience.writing import Entry
+from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.records import Ageing
 from reverie.settings import Settings
@@ -36,12 +37,12 @@ class Agent:
     What is written is attributed to its session's agent, or else to `name`. `at` defaults to now.
     """
 
-    def __init__(self, scope: Scope, embedder: Embedder, settings: Settings) -> None:
+    def __init__(self, scope: Scope, embedder: Embedder, settings: Settings, model: ChatModel | None) -> None:
         self.name = "agent"
         self._home = scope
         self._scope = ExperienceScope(scope.database, scope.group, scope.reader)
         self.embedder = NodeEmbedder(self._scope, settings, embedder)
-        self._searcher = Searcher(self._scope, self.embedder, settings)
+        self._searcher = Searcher(self._scope, self.embedder, model)
         self.shelf = Shelf(self._scope, self.embedder)
 
     def named(self, name: str) -> Self:

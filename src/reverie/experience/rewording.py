@@ -1,20 +1,16 @@
 """Other ways to put a query: with the synonyms that aliases give, or in a language model's words."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import BaseModel
 
 from reverie.experience.mentions import stems
 from reverie.graph import entities
 from reverie.graph.names import Family, read_name
 from reverie.language.terms import STOP_WORDS, words
+from reverie.models.chat import ChatModel
 from reverie.store import mentions
 from reverie.store import nodes as entity_nodes
 from reverie.store.experience import names, nodes
 from reverie.store.experience.partition import Partition
-
-if TYPE_CHECKING:
-    from reverie.models.chat import ChatModel
 
 _MOST_WORDINGS = 3
 _LONGEST_ENTITY_NAME = 3  # words
@@ -58,7 +54,7 @@ def _entity_names(tx: Partition, asked: list[str]) -> list[list[str]]:
     return [[entity.name, *entity.aliases] for entity in found]
 
 
-def by_model(model: "ChatModel", text: str) -> list[str]:
+def by_model(model: ChatModel, text: str) -> list[str]:
     """Raises `ModelError`."""
     rewrites = model.ask(_INSTRUCTIONS, text, _Rewrites, max_tokens=200).queries
     return [query for query in rewrites if query.strip()][:_MOST_WORDINGS]

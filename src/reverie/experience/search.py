@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from reverie import moments
 from reverie.awake.embedding import Embedder
@@ -15,13 +13,10 @@ from reverie.experience.matching import Matcher
 from reverie.experience.records import ExperienceSearch, Intent
 from reverie.experience.resonance import IRRELEVANT, Ranking
 from reverie.experience.spreading import Activation, spread
+from reverie.models.chat import ChatModel
 from reverie.recall.search import clean_question
-from reverie.settings import Settings
 from reverie.store.experience import nodes
 from reverie.store.experience.partition import ExperienceScope, Partition
-
-if TYPE_CHECKING:
-    from reverie.models.chat import ChatModel
 
 _NO_MATCH = 0.14
 _WEAK_MATCH = 0.3
@@ -39,10 +34,10 @@ class Request:
 
 
 class Searcher:
-    def __init__(self, scope: ExperienceScope, embedder: Embedder, settings: Settings) -> None:
+    def __init__(self, scope: ExperienceScope, embedder: Embedder, model: ChatModel | None) -> None:
         self._scope = scope
         self._embedder = embedder
-        self._settings = settings
+        self._model = model
         self._signs = embedder.new_index()
 
     def search(self, request: Request, *, learn: bool) -> ExperienceSearch:
@@ -89,19 +84,13 @@ class Searcher:
         yield "keyword", [text]
         if synonyms := rewording.with_synonyms(tx, text):
             yield "synonym", synonyms
-        if self._settings.chat_base_url and matcher.best < _WEAK_MATCH:
+        if self._model and matcher.best < _WEAK_MATCH:
             try:
                 rewrites = rewording.by_model(self._model, text)
             except ModelError as error:
                 matcher.notice = f"The query was not rewritten. {error}"
             else:
                 yield "rewrite", [tx.redact(each) for each in rewrites] or [text]
-
-    @cached_property
-    def _model(self) -> "ChatModel":
-        from reverie.models.chat import ChatModel  # slow to import, and seldom configured
-
-        return ChatModel(self._settings)
 
 
 def _context_tags(tx: Partition, request: Request) -> frozenset[str]:
