@@ -1,11 +1,11 @@
 """Writes a file whole or not at all, for its owner's eyes only, and never over a store."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from reverie.drafts import draft_of
 from reverie.errors import InputError
 
 _BESIDE_A_STORE = ("-wal", "-shm", "-journal")
@@ -23,16 +23,8 @@ def replacing(path: Path, store: Path | None, *, overwrite: bool, is_backup: boo
         target = Path(os.path.realpath(path))
         if fault := _objection(target, store, overwrite=overwrite, is_backup=is_backup):
             raise InputError(f"{path} {fault}.")
-        descriptor, name = tempfile.mkstemp(prefix=".reverie-", suffix=".partial", dir=target.parent)
-        os.close(descriptor)
-        draft = Path(name)
-        try:
+        with draft_of(target) as draft:
             yield draft
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path} cannot be written ({error.strerror}): choose another path.") from error
 

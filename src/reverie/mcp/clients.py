@@ -1,6 +1,5 @@
 """Adds Reverie to a client's settings, and keeps all else that is in them."""
 
-import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from reverie.drafts import draft_of
 from reverie.errors import InputError
 from reverie.mcp import SERVER_NAME, jsonc
 
@@ -100,14 +100,10 @@ def _part(file: Path, settings: dict[str, Any], key: str, empty: Any) -> Any:
 
 
 def _write(file: Path, text: str) -> None:
-    """Whole or not at all, and through a link if it is one."""
+    """Through a link if it is one, and with the permissions that it has or would get."""
     file = file.resolve()
-    draft = file.with_name(f"{file.name}.{os.getpid()}")
     file.parent.mkdir(exist_ok=True)
     file.touch()
-    try:
-        shutil.copy(file, draft)  # for its permissions
+    with draft_of(file) as draft:
+        shutil.copymode(file, draft)
         draft.write_text(text, "utf-8")
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """Serves the MCP server over standard input and output, or over streamable HTTP."""
 
-import socket
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +9,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 
-from reverie.errors import InputError
+from reverie.listening import listen
 from reverie.mcp.announcing import announce_prompt_changes
 
 _LOOPBACK = "127.0.0.1"
@@ -39,11 +38,7 @@ def serve_http(server: Server[Any], port: int, on_listening: Callable[[str], Non
     """Port 0 takes any that is free."""
     import uvicorn
 
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        raise InputError(f"Port {port} cannot be used ({error.strerror}): choose another.") from error
+    listener, address = listen(_LOOPBACK, port)
     with listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply would wait 40 ms
-        on_listening(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/mcp")
+        on_listening(f"{address}/mcp")
         uvicorn.Server(uvicorn.Config(http_app(server), log_level="warning")).run([listener])

@@ -3,7 +3,6 @@
 import logging
 import os
 import signal
-import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +11,7 @@ from types import FrameType
 import uvicorn
 from starlette.types import ASGIApp
 
-from reverie.errors import InputError
+from reverie.listening import listen
 
 _GRACE_SECONDS = 20
 _LAST_SECONDS = 5
@@ -43,13 +42,7 @@ def exit_soon() -> None:
 
 def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None]) -> None:
     """Port 0 takes any that is free. On SIGTERM or Ctrl-C, requests in hand are answered first."""
-    is_v6 = ":" in host
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
-    except OSError as error:
-        raise InputError(
-            f"Port {port} of {host} cannot be used ({error.strerror}): choose another with --port."
-        ) from error
+    listener, address = listen(host, port)
     config = uvicorn.Config(
         app,
         log_config=None,
@@ -60,6 +53,5 @@ def run(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], None])
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises it again once it has stopped
     with listener, suppress(KeyboardInterrupt):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply would wait 40 ms
-        on_listening(f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}")
+        on_listening(address)
         _Server(config).run([listener])
