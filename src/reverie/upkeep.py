@@ -51,7 +51,6 @@ class Upkeep:
     def sleep(self, on_progress: OnProgress, now: moments.When | None, *, purge_dormant: bool) -> SleepRun:
         aged = self.agent.consolidate(purge_dormant=purge_dormant, now=now)  # and finishes any scrub
         run = self.sleeper.run(on_progress)
-        self.sleeper.finish(run)
         copies.catch_up(self.scope, verify=True)
         with self.scope.reading() as tx:
             return replace(cycle.describe(tx, run), experience=aged)

@@ -165,7 +165,7 @@ class Chats:
             audit.note(tx, "chat.delete", chat_id)
             if copies := {entry.memory_id for entry in entries if entry.memory_id}:
                 forgetting.erase_messages(tx, self._consolidator, copies)  # and everyone's logged questions
-            changes.record(tx, [changes.Consumer.SCRUB], {0: 0})
+            changes.owe_scrub(tx)
         forgetting.scrub(self._scope)
 
     def _answering(

@@ -11,7 +11,6 @@ from reverie.experience import cleaning, indexing, mentions
 from reverie.language.text import shortened
 from reverie.moments import When
 from reverie.store import changes, directory, skills
-from reverie.store.changes import Consumer
 from reverie.store.experience import edges, erasure, nodes
 from reverie.store.experience.edges import Origin, StoredEdge
 from reverie.store.experience.nodes import NO_CHANNEL, StoredNode
@@ -131,7 +130,7 @@ def update(
     nodes.save(tx, node)
     indexing.reindex(tx, node)
     mentions.reconnect(tx, node)
-    changes.record(tx.home, [Consumer.SCRUB], {0: 0})  # the next sleep clears the old text off the disk
+    changes.owe_scrub(tx.home)  # the next sleep clears the old text off the disk
     return node
 
 

@@ -65,7 +65,7 @@ def erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed])
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)
     skills.erase_derived(tx, ids)
-    changes.record(tx, [Consumer.SCRUB], {0: 0})
+    changes.owe_scrub(tx)
 
 
 def withdraw_private_names(scope: Scope, consolidator: Consolidator) -> None:

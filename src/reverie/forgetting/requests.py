@@ -22,7 +22,6 @@ from reverie.store import (
     erasure,
     messages,
 )
-from reverie.store.changes import Consumer
 from reverie.store.experience import partition
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
@@ -95,7 +94,7 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
             with partition.writing(tx) as recorded:
                 erasure.clear_group(recorded)
             tx.group.secret = secrets.token_bytes(32)
-            changes.record(tx, [Consumer.SCRUB], {0: 0})
+            changes.owe_scrub(tx)
     if not dry_run:
         scrub(scope)
     return report

@@ -40,6 +40,7 @@ class Sleeper:
         else:
             self._consolidate(run, on_progress)
         enrichment.refresh(self._scope, self._companies, run.failures)
+        self._finish(run)
         return run
 
     def catch_up(self, episode_ids: Collection[int]) -> None:
@@ -47,9 +48,9 @@ class Sleeper:
         run = StoredRun(moments.now())
         self._consolidate(run, quietly, episode_ids)
         if run.id:  # or one faulty episode would add a run to every question
-            self.finish(run)
+            self._finish(run)
 
-    def finish(self, run: StoredRun) -> None:
+    def _finish(self, run: StoredRun) -> None:
         run.finished_at = moments.now()
         if run.id or run.failures:
             with self._scope.writing() as tx:

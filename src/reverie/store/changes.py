@@ -41,6 +41,11 @@ def record(tx: Transaction, consumers: Iterable[Consumer], priorities: Mapping[i
         )
 
 
+def owe_scrub(tx: Transaction) -> None:
+    """Notes that something was deleted whose bytes may still be on disk."""
+    record(tx, [Consumer.SCRUB], {0: 0})
+
+
 def waiting(
     tx: Transaction,
     consumer: Consumer,

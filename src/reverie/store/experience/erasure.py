@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import func, select
 
 from reverie.store import changes, messages, passages, schema
-from reverie.store.changes import Consumer
 from reverie.store.experience import edges, names, nodes
 from reverie.store.experience.partition import Partition
 from reverie.store.schema import experience
@@ -33,4 +32,4 @@ def erase(tx: Partition, ids: Collection[int]) -> None:
         names.remove(tx, ids)
         edges.remove_at(tx, ids)
         nodes.remove(tx, ids)
-        changes.record(tx.home, [Consumer.SCRUB], {0: 0})
+        changes.owe_scrub(tx.home)
