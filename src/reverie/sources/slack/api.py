@@ -40,7 +40,7 @@ class Api:
             from slack_sdk import WebClient
             from slack_sdk.http_retry import builtin_handlers as retry
         except ImportError:
-            raise InputError('Syncing Slack needs an extra: run `pip install "reverie[slack]"`.') from None
+            raise InputError("Slack's client is missing: install Reverie with its `slack` extra.") from None
         if not (token.strip().isascii() and token.strip().isprintable()):
             raise InputError("SLACK_TOKEN is not a token: copy it again from the app's OAuth page.")
         self._client = WebClient(
