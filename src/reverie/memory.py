@@ -2,17 +2,14 @@
 
 import os
 from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from reverie import copies, forgetting, moments
+from reverie import copies, moments
 from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
-from reverie.chat import Chats
-from reverie.chat.ingestion import ingest_early
-from reverie.chat.replying import Means
 from reverie.curation import Graph
-from reverie.experience import Agent
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Origin, Relation
@@ -51,10 +48,12 @@ from reverie.store import audit, runs
 from reverie.store.database import Database
 from reverie.store.migrate import open_store
 from reverie.store.scope import Scope, require_group_name
-from reverie.upkeep import Upkeep
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these load on first use, since a short command needs none
     from reverie.archive.importing import Import
+    from reverie.chat import Chats
+    from reverie.experience import Agent
+    from reverie.upkeep import Upkeep
 
 Names = str | Collection[str] | None
 
@@ -81,25 +80,43 @@ class Memory:
         self._is_pooled = isinstance(db, Database)
         database = db if isinstance(db, Database) else open_store(db, self.settings)
         self._scope = Scope(database, DEFAULT_GROUP if group is None else group, reader)
-        embedder = Embedder(self._scope, self.settings)
-        self._searcher = Searcher(embedder)
-        chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
+        self._embedder = Embedder(self._scope, self.settings)
+        self._searcher = Searcher(self._embedder)
+        self._chat_model = chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
         self.graph = Graph(self._scope, self._sleeper)
         self._explorer = Explorer(self._scope, self._searcher, chat_model)
-        means = Means(
-            lambda query, pinned: self.context(query, quotas=Quotas(skills=0), pinned=pinned),
-            lambda question: self.recall(question, learn=False),
-            embedder,
-            chat_model,
-        )
-        self.chat = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
-        self.agent = Agent(self._scope, embedder, self.settings, chat_model)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
         self._lookups = Lookups(self._scope, self._searcher, self._recaller.catch_up_on, notes_for)
-        self._upkeep = Upkeep(self._scope, embedder, self._sleeper, self.agent)
+
+    @cached_property
+    def chat(self) -> "Chats":
+        from reverie.chat import Chats
+        from reverie.chat.replying import Means
+
+        means = Means(
+            lambda query, pinned: self.context(query, quotas=Quotas(skills=0), pinned=pinned),
+            lambda question: self.recall(question, learn=False),
+            self._embedder,
+            self._chat_model,
+        )
+        made = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
+        first: Chats = vars(self).setdefault("chat", made)  # it holds state, and threads may race to here
+        return first
+
+    @cached_property
+    def agent(self) -> "Agent":
+        from reverie.experience import Agent
+
+        return Agent(self._scope, self._embedder, self.settings)
+
+    @cached_property
+    def _upkeep(self) -> "Upkeep":
+        from reverie.upkeep import Upkeep
+
+        return Upkeep(self._scope, self._embedder, self._sleeper, self.agent)
 
     @property
     def group(self) -> str:
@@ -275,7 +292,7 @@ class Memory:
         pinned: Collection[int] = (),
     ) -> Context:
         """A `<memory>` block of at most `budget` tokens. `pinned` message ids are relevant to any query."""
-        return self._lookups.context(query, budget, as_of, quotas or Quotas(), count_tokens, pinned)
+        return self._lookups.context(query, budget, as_of, quotas, count_tokens, pinned)
 
     def explore(
         self, query: str | None = None, limit: int = 12, *, hops: int = 2, wait: float = 0
@@ -328,6 +345,9 @@ class Memory:
         dry_run: bool = False,
     ) -> ForgetReport:
         """Removes the messages that match all that is given, or the whole `group`, for good."""
+        from reverie import forgetting
+        from reverie.chat.ingestion import ingest_early
+
         target = forgetting.Target(source_id, episode, channel, author)
         target.require_one_choice(whole_group=group)
         if group:
@@ -337,6 +357,8 @@ class Memory:
 
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""
+        from reverie import forgetting
+
         redacted = forgetting.redact(self._scope, self._sleeper.consolidator, message_id, words)
         return self._upkeep.after_write(redacted, extract=False, embed=True)
 

@@ -67,10 +67,27 @@ def test_quotas_bound_each_kind(memory):
         memory.state("billing", "depends_on", part, at=f"2026-01-0{number}")
         memory.remember(f"We tested billing against {part}.", at=f"2026-02-0{number}")
 
-    usual, few = memory.context("billing"), memory.context("billing", quotas=Quotas(facts=1, episodes=0))
+    usual = memory.context("billing", quotas=Quotas())
+    few = memory.context("billing", quotas=Quotas(facts=1, episodes=0))
 
     assert (len(usual.facts), len(usual.episodes)) == (5, 3)
     assert (len(few.facts), len(few.episodes)) == (1, 0)
+
+
+def test_without_quotas_further_episodes_fill_the_budget_best_first(memory):
+    for number, part in enumerate(["mail", "search", "maps", "tax", "login", "ledger", "fonts"], 1):
+        memory.remember(f"We tested billing against {part}.", at=f"2026-02-0{number}")
+
+    assert len(memory.context("billing tests").episodes) == 7
+    tight = memory.context("billing tests against the ledger", 250)
+    assert 1 < len(tight.episodes) < 7
+    assert "ledger" in tight.episodes[0].quotes[0].quote
+
+
+def test_a_reply_that_shares_no_word_with_the_query_is_held(memory):
+    for author, text in [("Ada", "The hall lends us chairs for the fete."), ("Ben", "Eighty, they said.")]:
+        memory.remember(text, author=author, thread="chairs")
+    assert "Eighty" in memory.context("How many chairs does the hall lend?").text
 
 
 def test_two_skills_are_packed_whole():

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from reverie import moments
@@ -85,10 +86,12 @@ class _Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Packer:
+    """Without `quotas` the usual ones apply, but further episodes take up the room that is left."""
+
     present: int
     zone: tzinfo
     budget: int = DEFAULT_BUDGET
-    quotas: Quotas = field(default_factory=Quotas)
+    quotas: Quotas | None = None
     count_tokens: Callable[[str], int] = tokens_at_most
 
     def __post_init__(self) -> None:
@@ -99,27 +102,38 @@ class Packer:
 
     def pack(self, material: Material, skills: Sequence[SkillNote] = ()) -> Context:
         """The kinds take turns, so that a small budget holds the best of each."""
-        facts = material.facts[: self.quotas.facts]
+        quotas = self.quotas or Quotas(episodes=len(material.episodes))
+        facts = material.facts[: quotas.facts]
+        quotes = [
+            quote for each in _adding_to(facts, material.episodes)[: quotas.episodes] for quote in each.quotes
+        ]
         offered: dict[str, Sequence[Any]] = {
             "facts": facts,
-            "episodes": _adding_to(facts, material.episodes)[: self.quotas.episodes],
-            "skills": skills[: self.quotas.skills],
-            "reflections": material.reflections[: self.quotas.reflections],
+            "episodes": sorted(quotes, key=lambda quote: material.ranks.get(quote.message_id, 0)),
+            "skills": skills[: quotas.skills],
+            "reflections": material.reflections[: quotas.reflections],
         }
         entries: list[_Entry] = []
         room = self.budget - self.count_tokens(self._block([]))
         for turn in zip_longest(*offered.values()):
             for kind, item in zip(offered, turn, strict=True):
                 heading = "" if any(entry.kind == kind for entry in entries) else f"{_HEADINGS[kind]}\n"
-                for lines in (self._lines(item, length) for length in _QUOTE_LENGTHS if item):
+                # A quote's opening is worth its room only where the block would otherwise have no talk.
+                lengths = _QUOTE_LENGTHS if heading or kind != "episodes" else _QUOTE_LENGTHS[:1]
+                for lines in (self._lines(item, length) for length in lengths if item):
                     if (cost := self.count_tokens(f"{heading}{lines}\n")) <= room:
                         entries.append(_Entry(kind, item, lines))
                         room -= cost
                         break
         while entries:  # a tokenizer may count the whole higher than its parts
-            text = self._block(entries)
+            shown = sorted(
+                entries, key=lambda entry: quotes.index(entry.item) if entry.kind == "episodes" else 0
+            )
+            text = self._block(shown)
             if (tokens := self.count_tokens(text)) <= self.budget:
-                held = {kind: [entry.item for entry in entries if entry.kind == kind] for kind in _HEADINGS}
+                held = {kind: [entry.item for entry in shown if entry.kind == kind] for kind in _HEADINGS}
+                by_episode = groupby(held["episodes"], attrgetter("episode_id"))
+                held["episodes"] = [Excerpt(id_, list(own)) for id_, own in by_episode]
                 return Context(text, tokens, **held)
             entries.pop()
         return Context()
@@ -132,17 +146,14 @@ class Packer:
                 lines += [heading, *of_kind]
         return "\n".join([*lines, "</memory>"])
 
-    def _lines(self, item: Fact | Reflection | Excerpt | SkillNote, length: int) -> str:
+    def _lines(self, item: Fact | Reflection | Citation | SkillNote, length: int) -> str:
         match item:
             case Fact():
                 return f"- {self._statement(item, length)}: {self._quoted(item.evidence[-1], length)}"
             case Reflection():
                 return f"- {_cut(item.text, length)} {self._source(item.evidence[-1])}"
-            case Excerpt():
-                return "\n".join(
-                    f"- {'SUPERSEDED: ' * quote.superseded}{self._quoted(quote, length)}"
-                    for quote in item.quotes
-                )
+            case Citation():
+                return f"- {'SUPERSEDED: ' * item.superseded}{self._quoted(item, length)}"
             case SkillNote():  # half of a procedure is worse than none, so it is not cut to fit
                 return f"- {inert(item.name)}: {inert(item.text)} {recalled.source()}"
 

@@ -36,7 +36,7 @@ class Lookups:
         query: str,
         budget: int,
         as_of: When | None,
-        quotas: Quotas,
+        quotas: Quotas | None,
         count_tokens: Callable[[str], int],
         pinned: Collection[int],
     ) -> Context:

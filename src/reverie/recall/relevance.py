@@ -13,6 +13,7 @@ from reverie.graph.view import GraphView
 from reverie.incoming import Origin
 from reverie.language.passages import sentences
 from reverie.language.terms import STOP_TERMS, terms
+from reverie.recall.answerability import ENOUGH
 from reverie.recall.search import Found
 from reverie.recall.superseded import Superseded
 from reverie.records import Citation, Fact, Hit, Reflection, StoredMessage
@@ -39,7 +40,8 @@ _MANNERS = frozenset(
 _NO_TOPIC = STOP_TERMS | _RELATIONS.keys() | _MANNERS
 _FACTS_OF_A_PERSON = 40
 _MOST_FACTS = 50
-_QUOTES_PER_EPISODE = 3
+_QUOTES_PER_EPISODE, _RANKED_QUOTES_PER_EPISODE = 3, 6
+_NEAR_THE_BEST = 4  # in score
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,7 @@ class Material:
     facts: list[Fact] = field(default_factory=list)
     reflections: list[Reflection] = field(default_factory=list)
     episodes: list[Excerpt] = field(default_factory=list)
+    ranks: dict[int, int] = field(default_factory=dict)  # of the quoted messages, where a search ranked them
 
 
 def relevant_hits(tx: Transaction, found: Found) -> list[Hit]:
@@ -81,7 +84,10 @@ def relevant_hits(tx: Transaction, found: Found) -> list[Hit]:
 def material_for(view: GraphView, found: Found, present: int, pinned: Collection[int] = ()) -> Material:
     """`pinned` messages count as relevant, after those that the query found."""
     tx = view.tx
-    hits = [*relevant_hits(tx, found), *as_hits(messages.by_id(tx, pinned), pinned)]
+    hits = [
+        *_with_their_rivals(relevant_hits(tx, found), found),
+        *as_hits(messages.by_id(tx, pinned), pinned),
+    ]
     named = named_in(tx, found.query.text)
     periods = periods_near(view, named, present, _FACTS_OF_A_PERSON)
     periods = begun([*periods, *_stated_in(view, hits, present)], present)
@@ -94,8 +100,18 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
         return not period.holds_at(present), -closeness, -period.end, min(cited), -period.start
 
     periods = sorted(periods, key=order)[:_MOST_FACTS]
-    excerpts = quotes_of(view, _with_replies(tx, hits, present), present)
-    return Material(view.facts(periods, present), patterns_in(view, periods), excerpts)
+    quoted = _with_replies(tx, hits, present)
+    ranks = {hit.id: place for place, hit in reversed(list(enumerate(quoted)))}
+    excerpts = quotes_of(view, quoted, present, _RANKED_QUOTES_PER_EPISODE)
+    return Material(view.facts(periods, present), patterns_in(view, periods), excerpts, ranks)
+
+
+def _with_their_rivals(relevant: list[Hit], found: Found) -> list[Hit]:
+    """Where memory holds the topic, the ranking tells more than a hit's own words, since a reply has few."""
+    may_answer = found.query.is_question and max(found.answerability, default=0) >= ENOUGH
+    if not (relevant or may_answer):
+        return []
+    return [hit for hit in found.hits if hit in relevant or hit.score > found.hits[0].score - _NEAR_THE_BEST]
 
 
 def material_in(view: GraphView, hits: list[Hit], present: int) -> Material:
@@ -126,12 +142,14 @@ def as_hits(said: dict[int, StoredMessage], ids: Iterable[int]) -> list[Hit]:
     ]
 
 
-def quotes_of(view: GraphView, hits: list[Hit], present: int) -> list[Excerpt]:
+def quotes_of(
+    view: GraphView, hits: list[Hit], present: int, most: int = _QUOTES_PER_EPISODE
+) -> list[Excerpt]:
     """By episode, in the order of their best hits. What someone rejected is left out."""
     superseded = Superseded(view, hits, present)
     by_episode: defaultdict[int, dict[int, Citation]] = defaultdict(dict)
     for hit in superseded.hits:
-        if hit.id not in superseded.rejected and len(by_episode[hit.episode_id]) < _QUOTES_PER_EPISODE:
+        if hit.id not in superseded.rejected and len(by_episode[hit.episode_id]) < most:
             by_episode[hit.episode_id].setdefault(
                 hit.id, Citation.of(hit, hit.quote, superseded=hit.superseded)
             )
@@ -144,7 +162,8 @@ def patterns_in(view: GraphView, periods: Iterable[Period]) -> list[Reflection]:
 
 def _with_replies(tx: Transaction, hits: list[Hit], present: int) -> list[Hit]:
     """A question tells little without another's reply, and nothing if it is all there is."""
-    told = []
+    told: list[Hit] = []
+    spare: list[Hit] = []  # replies to hits that tell something themselves
     for hit in hits:
         if "?" not in hit.quote:
             told.append(hit)
@@ -156,8 +175,12 @@ def _with_replies(tx: Transaction, hits: list[Hit], present: int) -> list[Hit]:
             for reply in as_hits(near, later)
             if reply.author != hit.author and not is_question(reply.text) and not _is_after(reply, present)
         ]
-        told += [hit, *replies] if replies or not is_question(hit.quote) else []
-    return told
+        if not is_question(hit.quote):
+            told.append(hit)
+            spare += replies
+        elif replies:
+            told += [hit, *replies]
+    return told + spare
 
 
 def _is_after(message: StoredMessage, present: int) -> bool:
