@@ -3,12 +3,15 @@
 import random
 import re
 import string
+import tomllib
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 
 from corpus import Line, text_of
 from markup import Piece
 
+_MORE_NAMES = Path(__file__).with_name("names.toml")
 _KEY = re.compile(r"[A-Z]{2,}-\d+|#\d+")
 _NOUN = re.compile(rf"(?:[Tt]he|[Oo]ur) [\w-]+(?: [\w-]+){{0,2}}|\w+(?:[-_]\w+)+|{_KEY.pattern}")
 _BARE_NOUN = re.compile(r"[\w-]+(?: [\w-]+){0,2}")
@@ -41,7 +44,8 @@ _OPENERS = (  # noqa: SIM905  # as lists, these three would fill 85 lines
 ).split("|")
 _CLOSERS = (  # noqa: SIM905
     " btw| fyi| :tada:| :)| lol| :pray:|, thanks|, sorry| tho| :sweat_smile:|!!| 🎉| 🙏|, cheers| cc @Sam|"
-    ", shout if that's a problem|, details in the doc| https://example.org/x|, more soon|, as agreed| - ta"
+    ", shout if that's a problem|, details in the doc| https://example.org/x|, more soon|, as agreed| - ta|"
+    " rn| atm| ty| pls| sry| afaik| iirc| ok| mate| folks| haha| obviously| then| by the way| again"
 ).split("|")
 # Each turns a statement into something that asserts nothing.
 _DOUBTS = (  # noqa: SIM905
@@ -50,7 +54,9 @@ _DOUBTS = (  # noqa: SIM905
     "it's not true that {}|who told you {}?|let me know when {}|once {} we can talk|unless {}, leave it|"
     "I dreamt that {}|not sure if {}|hypothetically, say {}|wait, {}?|so {}?|{}, or did I make that up?|"
     "rumour has it {}|maybe {}, who knows|I never said {}|hopefully {}|don't assume {}|do we know if {}|"
-    "I wonder if {}|it would be nice if {}|let's pretend {}|nobody said {}|ping me as soon as {}"
+    "I wonder if {}|it would be nice if {}|let's pretend {}|nobody said {}|ping me as soon as {}|"
+    'e.g. {}|for example, "{}"|sample sentence: {}|true or false: {}|in the story, {}|someone claimed {}|'
+    "the outdated wiki says {}|a customer seems to think {}|people keep assuming {}|in this exercise {}"
 ).split("|")
 
 
@@ -66,6 +72,8 @@ class Augmenter:
             for index, piece in enumerate(line):
                 if piece.role:
                     self._fillers[self._slot(line, index)].append(piece.text)
+        for role, listing in tomllib.loads(_MORE_NAMES.read_text("utf-8")).items():
+            self._fillers[role, "noun"] += [f"the {name.strip()}" for name in listing.split(",")] * 2
         names = self._fillers["who", "name"]
         self._names = sorted({part for name in names for part in name.lstrip("@").split()})
         nouns = (noun for slot, texts in self._fillers.items() if slot[1:] == ("noun",) for noun in texts)
@@ -79,7 +87,9 @@ class Augmenter:
         while self._chance(0.2) and len(text_of(line)) < 160:
             other = self._refill(self._rng.choice(self._short))
             line = self._join(*self._rng.sample([line, other], 2))
-        if self._chance(0.2) and any(piece.act for piece in line) and len(text_of(line)) < 100:
+        # An act that names nothing must not borrow a name from the words around it.
+        aside = 0.2 if any(piece.role in _THINGS for piece in line) else 0.4
+        if self._chance(aside) and any(piece.act for piece in line) and len(text_of(line)) < 100:
             line = self._join(*self._rng.sample([line, self._rng.choice(self._asides)], 2))
         if self._chance(0.15):
             line = [Piece(self._rng.choice(_OPENERS)), *line]
@@ -138,6 +148,8 @@ class Augmenter:
             bare = " ".join(
                 [self._rng.choice(self._words), *bare.split()[-1:]][: self._rng.choice([1, 2, 2])]
             )
+        elif self._chance(0.08) and " " in bare:
+            bare = f"{self._rng.choice(self._words)} {bare}"
         if self._chance(0.45):
             return f"the {bare}"
         styles = [bare, bare, bare, bare.title(), bare.split()[-1]]
@@ -148,7 +160,7 @@ class Augmenter:
     def _join(self, first: Line, second: Line) -> Line:
         ended = text_of(first)[-1] in ".!?"
         gap = self._rng.choice(
-            [" ", " ", " ", "\n"] if ended else [". ", ". ", ". ", "\n", ", ", "; ", "\n- "]
+            [" ", " ", " ", "\n"] if ended else [". ", ". ", ". ", "\n", ", ", "; ", "\n- ", " and "]
         )
         used = max((int(frame) for piece in first for frame in piece.frames), default=0)
         if used > 5:

@@ -5,7 +5,7 @@ import json
 import random
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import markup
@@ -32,9 +32,11 @@ def text_of(line: Line) -> str:
     return "".join(piece.text for piece in line)
 
 
-def examples(*, questions: bool, held_out: bool = False) -> list[Line]:
-    """One line in twenty is held out, by a hash of its text."""
-    files = [file for file in sorted(EXAMPLES.glob("*.txt")) if markup.is_questions(file) == questions]
+def examples(*, questions: bool, held_out: bool = False, files: Iterable[Path] = ()) -> list[Line]:
+    """Of all files, unless some are given. One line in twenty is held out, by a hash of its text."""
+    files = [
+        file for file in files or sorted(EXAMPLES.glob("*.txt")) if markup.is_questions(file) == questions
+    ]
     lines = [line for file in files for line in markup.read(file)]
     return [line for line in lines if (zlib.crc32(text_of(line).encode()) % 20 == 0) == held_out]
 

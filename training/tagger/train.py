@@ -15,6 +15,7 @@ from corpus import Line, text_of
 from export import export
 from markup import Piece
 from network import ACTS, ROLES, Network, base_file
+from restore import restore
 from torch import Tensor
 
 from reverie.models.tagger import FILES, Tokens, Vocabulary, split_words
@@ -132,12 +133,14 @@ def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[S
     chatter = corpus.chatter(arguments.chat)
     rng.shuffle(chatter)
     mistaken = list(islice(corpus.mistaken(chatter), MINED_LINES)) if arguments.mine else chatter
+    new = corpus.examples(questions=False, files=arguments.new) if arguments.new else []
     for _ in range(arguments.epochs):
-        negatives = rng.sample(chatter, len(messages) // 20) + rng.choices(mistaken, k=len(messages) // 8)
-        asked = rng.sample(questions, len(questions) * 2 // 3)
+        said = new + rng.sample(messages, len(messages) // 2) if new else messages
+        negatives = rng.sample(chatter, len(said) // 20) + rng.choices(mistaken, k=len(said) // 8)
+        asked = rng.sample(questions, min(len(questions) * 2 // 3, len(said) // 8))
         yield [
-            *(sample(augmenter.message(line), vocabulary) for line in messages),
-            *(sample(augmenter.fragment(), vocabulary) for _ in range(len(messages) // 40)),
+            *(sample(augmenter.message(line), vocabulary) for line in said),
+            *(sample(augmenter.fragment(), vocabulary) for _ in range(len(said) // 40)),
             *(sample(augmenter.question(line), vocabulary, is_question=True) for line in asked),
             *(sample(augmenter.retype([Piece(text)]), vocabulary, is_chatter=True) for text in negatives),
         ]
@@ -154,6 +157,12 @@ def main() -> None:
     parser.add_argument(
         "--mine", action="store_true", help="favour chat that the shipped tagger finds acts in"
     )
+    parser.add_argument(
+        "--shipped", action="store_true", help="without a checkpoint, go on from the shipped tagger"
+    )
+    parser.add_argument(
+        "--new", type=Path, nargs="+", help="an epoch is these example files, and half of all the lines"
+    )
     parser.add_argument("--frozen", type=int, default=0, help="leave this many lower layers as they are")
     parser.add_argument("--out", type=Path, default=FILES)
     parser.add_argument("--threads", type=int, default=1)
@@ -166,6 +175,8 @@ def main() -> None:
     network = Network().train()
     if arguments.checkpoint.exists():
         network.load_state_dict(torch.load(arguments.checkpoint))
+    elif arguments.shipped:
+        restore(network, FILES)
     if arguments.frozen:
         for part in (network.shapes, network.kinds, network.norm, *network.layers[: arguments.frozen]):
             part.requires_grad_(False)
