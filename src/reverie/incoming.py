@@ -28,13 +28,17 @@ class Person:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Channel:
-    """A place where people talk. `source` names the workspace, never a file."""
+    """A place where people talk. `source` names the workspace, never a file.
+
+    A channel that is a file, keyed by its path, has in `files_read` the keys of all in the same import.
+    """
 
     source: str
     key: str
     name: str
     private: bool = False
     members: tuple[Person, ...] = ()
+    files_read: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,7 @@ class Message:
 
     `thread` is a key that a conversation's messages share, or the `source_id` of its root.
     Times carry a zone, unless the source gave none: those are read in the group's time zone.
+    `fingerprint` is the same in every copy of the message, for a source that may file it under other keys.
     """
 
     channel: Channel
@@ -76,6 +81,7 @@ class Message:
     reactions: int = 0
     files: int = 0
     relations: tuple[Relation, ...] = ()
+    fingerprint: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from reverie import InputError, Memory, NotFoundError
+from reverie import Memory, NotFoundError
 
 ADDRESS = "odile@example.org"
 

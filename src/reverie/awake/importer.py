@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from reverie.awake.calls import Call, Requests, StoreCalls, skip_calls
-from reverie.awake.ingest import Outcome, ingest
+from reverie.awake.ingest import Outcome
 from reverie.awake.intake import Draft, Intake
-from reverie.awake.selection import Selection
+from reverie.awake.repeats import ingest_once, store_calls_once
+from reverie.awake.selection import Selection, key_in_source
 from reverie.errors import InputError
 from reverie.incoming import Deletion, Message, Record, Skipped, ToolCall
 from reverie.records import ImportReport, OnProgress, Progress, Stage
@@ -82,6 +83,10 @@ class Importer:
         calls: list[Call] = []
         requests, chars = Requests(), 0
         for record in self._selected(group):
+            is_full = len(batch) + len(calls) >= _BATCH_MESSAGES or chars > _BATCH_CHARS
+            if is_full and not (batch and _continues_file(record, batch[-1])):
+                self._store(batch, calls)
+                batch, calls, chars = [], [], 0
             if isinstance(record, Deletion):
                 self.deletions.append(Deletion(intake.channel(record.channel), record.source_id))
             elif isinstance(record, ToolCall):
@@ -93,9 +98,6 @@ class Importer:
                 batch.append(draft)
                 requests.note(record, draft)
                 chars += len(draft.text)
-            if len(batch) + len(calls) == _BATCH_MESSAGES or chars > _BATCH_CHARS:
-                self._store(batch, calls)
-                batch, calls, chars = [], [], 0
         self._store(batch, calls)
         return self._report
 
@@ -122,8 +124,8 @@ class Importer:
 
     def _store(self, batch: list[Draft], calls: list[Call]) -> None:
         with self.scope.writing() as tx:
-            outcomes = ingest(tx, batch)
-            of_calls = self.store_calls(tx, calls) if calls else []
+            outcomes = ingest_once(tx, batch)
+            of_calls = store_calls_once(tx, calls, self.store_calls) if calls else []
         for call, fate in zip(calls, of_calls, strict=True):
             self._count(fate, call.channel.name)
         for draft, outcome in outcomes:
@@ -142,8 +144,8 @@ class Importer:
             self._skip(outcome)
         elif outcome is Outcome.UNCHANGED:
             self._report.unchanged += 1
-        elif outcome is Outcome.FORGOTTEN:
-            self._skip(Skipped("forgotten"))
+        elif outcome in (Outcome.FORGOTTEN, Outcome.REPEATED):
+            self._skip(Skipped(outcome.value))
         else:
             self._report.edited += outcome is Outcome.EDITED
             self._count_stored(channel)
@@ -167,3 +169,9 @@ class Importer:
             raise InputError(f"{self.name} holds no messages that can be imported. {detail}")
         report.channels = dict(Counter(report.channels).most_common())
         return report
+
+
+def _continues_file(record: Message | ToolCall | Deletion, last: Draft) -> bool:
+    """Whether a note has moved shows only in the whole of it, so no batch ends inside one."""
+    channel = record.channel
+    return bool(channel.files_read) and key_in_source(channel.key) == key_in_source(last.channel.key)

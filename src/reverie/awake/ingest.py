@@ -28,6 +28,7 @@ class Outcome(Enum):
     EDITED = "edited"
     UNCHANGED = "unchanged"
     FORGOTTEN = "forgotten"
+    REPEATED = "repeated"
     ID_TAKEN = "id taken"
 
 
@@ -117,7 +118,7 @@ class _Batch:
         rows = []
         for draft in drafts:
             row: dict[str, Any] = draft._asdict()
-            del row["channel"], row["author"], row["zoneless"]
+            del row["channel"], row["author"], row["zoneless"], row["fingerprint"]
             row.update(
                 id=ids[_key(draft)],
                 channel_id=channel_id,

@@ -37,6 +37,7 @@ class Draft(NamedTuple):
     claims: list[dict[str, Any]] | None
     text: str
     zoneless: bool = False  # the source gave its time without a zone
+    fingerprint: bytes = b""  # keyed, and empty if the source gave none
 
 
 class Intake:
@@ -44,6 +45,7 @@ class Intake:
 
     def __init__(self, tx: Transaction, *, keep_links: bool = False) -> None:
         group = tx.group
+        self._group = group
         self._zone = group.zone
         self._ontology = corrections.ontology(tx)
         self._strict = Redactor(group.secret)
@@ -83,7 +85,12 @@ class Intake:
             claims or None,
             text,
             zoneless=bool(message.at and not message.at.tzinfo),
+            fingerprint=self._fingerprint(message),
         )
+
+    def _fingerprint(self, message: Message) -> bytes:
+        given = message.fingerprint
+        return forgotten_mark(self._group, message.channel.source, "", f"copy\0{given}") if given else b""
 
     def _claim(self, relation: Relation, text: str) -> dict[str, Any]:
         def redact(given: str) -> str:

@@ -13,6 +13,8 @@ from reverie.errors import InputError
 from reverie.incoming import Channel, Message, Person, Record, Skipped, ToolCall
 from reverie.moments import When
 
+_FOR = " for "
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -56,7 +58,9 @@ class Selection:
         """The key is the reader's own, or two people's mail would share one channel."""
         if not (reader := self.private_to) or isinstance(record, Skipped) or record.channel.private:
             return record
-        key, members = f"{record.channel.key} for {reader}", (Person(reader, reader),)
+        key, members = f"{record.channel.key}{_FOR}{reader}", (Person(reader, reader),)
+        if isinstance(record, Message) and record.fingerprint:
+            record = replace(record, fingerprint=f"{record.fingerprint}{_FOR}{reader}")
         return replace(record, channel=replace(record.channel, key=key, private=True, members=members))
 
     def _reason_to_skip(
@@ -90,6 +94,11 @@ class Selection:
                 queue.append((turns[talk.channel], talk))
         queue.sort(key=lambda entry: entry[0])
         return {place for _, talk in queue[: self.limit] for place in talk.places}
+
+
+def key_in_source(channel_key: str) -> str:
+    """Without the reader that it was kept private to."""
+    return channel_key.partition(_FOR)[0]
 
 
 class _Conversation(NamedTuple):

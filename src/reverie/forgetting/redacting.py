@@ -43,6 +43,7 @@ def _replace(tx: Transaction, consolidator: Consolidator, said: StoredMessage, t
     judged_in = verdicts.retract(tx, ids)
     ingest(tx, [_as_an_edit(tx, said, place, text)])
     messages.remove_revisions(tx, ids)
+    messages.forget_copies(tx, ids)
     erasing.extract_again(tx, consolidator, {place.channel_id, *judged_in})
     erasing.erase_messages(tx, consolidator, repeating)  # which also drops what has lost its grounds
 

@@ -12,6 +12,7 @@ from reverie.language import recalled
 from reverie.sources import limits
 from reverie.sources.chats import USER
 from reverie.sources.files import File
+from reverie.sources.keys import key_of
 from reverie.sources.parsing import parse_json
 from reverie.sources.reader import DamageError
 
@@ -63,21 +64,23 @@ class Session:
     def __init__(self, source: str, agent: Person, key: str, folder: str) -> None:
         self.channel = Channel(source, key, PureWindowsPath(folder).name or source)  # splits at either slash
         self.request: str | None = None
+        self.history = key  # stands for the session that it was first forked from, and all said since
         self._agent = agent
         self._waiting: dict[str, ToolCall] = {}
 
     def asked(self, text: str, source_id: str | None, at: datetime | None) -> Message:
         self.request = text
-        return Message(self.channel, text, source_id, USER, at, self.channel.key)
+        return self._known(Message(self.channel, text, source_id, USER, at, self.channel.key))
 
     def answered(self, text: str, source_id: str | None, at: datetime | None, thread: str = "") -> Message:
         thread = thread or self.channel.key
-        return Message(self.channel, text, source_id, self._agent, at, thread, Origin.ASSISTANT)
+        return self._known(Message(self.channel, text, source_id, self._agent, at, thread, Origin.ASSISTANT))
 
     def given(self, text: str, source_id: str | None, at: datetime | None, thread: str = "") -> Message:
         """What memory told the agent. The importer keeps none of it, but then knows an echo of it."""
         block = recalled.as_block(text, date.min)
-        return Message(self.channel, block, source_id, None, at, thread or self.channel.key, Origin.RECALLED)
+        thread = thread or self.channel.key
+        return self._known(Message(self.channel, block, source_id, None, at, thread, Origin.RECALLED))
 
     def called(self, call_id: str, tool: str, arguments: object, at: datetime | None) -> None:
         named = arguments if isinstance(arguments, dict) else {"input": arguments} if arguments else {}
@@ -90,3 +93,11 @@ class Session:
 
     def unanswered(self) -> list[Skipped]:
         return [UNFINISHED] * len(self._waiting)
+
+    def _known(self, message: Message) -> Message:
+        """A fork copies a message with its id. Without ids, it is known by all that led up to it."""
+        if message.source_id:
+            message.fingerprint = key_of(message.source_id, message.at)
+        else:
+            message.fingerprint = self.history = key_of(self.history, message.origin, message.text.strip())
+        return message

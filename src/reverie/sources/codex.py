@@ -78,17 +78,19 @@ class _Rollout:
         elif kind == "response_item":
             yield from self._response_item(item, entry)
         else:
-            # A fork repeats its parent's metadata after its own.
-            if kind == "session_meta" and not self._is_introduced:
+            if kind == "session_meta":
                 self._introduce(item)
             yield SYSTEM_EVENT
 
     def _introduce(self, meta: dict[str, Any]) -> None:
-        self._session = Session(
-            "codex", _CODEX, str(meta.get("id") or self._file.stem), str(meta.get("cwd") or "")
-        )
-        self._is_introduced = True
-        self._is_subagent = isinstance(source := meta.get("source"), dict) and "subagent" in source
+        """A fork repeats its ancestors' metadata after its own, and then what they said."""
+        key = str(meta.get("id") or self._file.stem)
+        if not self._is_introduced:
+            self._session = Session("codex", _CODEX, key, str(meta.get("cwd") or ""))
+            self._is_introduced = True
+            self._is_subagent = isinstance(source := meta.get("source"), dict) and "subagent" in source
+        if self._session.request is None:
+            self._session.history = str(meta.get("forked_from_id") or key)
 
     def _event(self, event: dict[str, Any], entry: dict[str, Any]) -> Iterator[Record]:
         match event:

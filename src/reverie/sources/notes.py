@@ -41,14 +41,18 @@ def claims(file: File, head: bytes) -> bool:
 
 
 def reader(files: Sequence[File], options: Options) -> Reader:
-    return Reader.of_each("notes", files, partial(_records, options.date))
+    return Reader.of_each("notes", files, partial(_records, options.date, frozenset(map(_key, files))))
 
 
-def _records(given: datetime | None, file: File) -> Iterator[Record]:
+def _key(file: File) -> str:
+    """Many notes share a name, and their content changes, so only its place tells a note from others."""
+    return key_of(Path(file.label).resolve())
+
+
+def _records(given: datetime | None, files_read: frozenset[str], file: File) -> Iterator[Record]:
     fields, body = _split_front_matter(file.text())
-    # Many notes share a name, and their content changes, so only its place tells a note from others.
-    key = key_of(Path(file.label).resolve())
-    channel = Channel("notes", key, fields.get("title") or file.stem)
+    key = _key(file)
+    channel = Channel("notes", key, fields.get("title") or file.stem, files_read=files_read)
     author = person_called(name) if (name := fields.get("author")) else None
     dates = DateColumn()
     dates.note(written := fields.get("date") or fields.get("created", ""))
@@ -59,7 +63,8 @@ def _records(given: datetime | None, file: File) -> Iterator[Record]:
         at = section.at or note_at
         for text in _parts(section.lines):
             uses[name_key := key_of(key, section.heading, at, fields.get("author"))] += 1
-            yield Message(channel, text, f"{name_key}-{uses[name_key]}", author, at, thread=key_of(key, at))
+            source_id = f"{name_key}-{uses[name_key]}"
+            yield Message(channel, text, source_id, author, at, key_of(key, at), fingerprint=key_of(text))
     if not uses:
         yield EMPTY
 

@@ -9,6 +9,7 @@ from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from reverie import moments
 from reverie.errors import NotFoundError, ServiceError
 from reverie.records import StoredMessage
+from reverie.store import authorship, fingerprints
 from reverie.store.changes import Consumer
 from reverie.store.movable_text import as_stored, at_hand
 from reverie.store.scale import following
@@ -126,6 +127,7 @@ def known(tx: Transaction, channel_id: int, source_ids: Iterable[str]) -> dict[s
 
 def add(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
     tx.run_each(insert(messages), rows)
+    authorship.count(tx, rows, +1)
     long = [row["id"] for row in rows if len(row["text"].encode()) > LONG_TEXT_BYTES]
     following.announce(tx, [Consumer.BUCKET], long)
 
@@ -172,7 +174,16 @@ def remove_revisions(tx: Transaction, ids: Collection[int]) -> None:
 def remove(tx: Transaction, ids: Collection[int]) -> None:
     for some in chunks(ids):
         remove_revisions(tx, some)
-        tx.run(delete(messages).where(messages.c.id.in_(some)))
+        forget_copies(tx, some)
+        fingerprints.remove(tx, some)
+        removal = delete(messages).where(messages.c.id.in_(some))
+        gone = tx.rows(removal.returning(messages.c.author_id, messages.c.channel_id))
+        authorship.count(tx, (row._asdict() for row in gone), -1)
+
+
+def forget_copies(tx: Transaction, ids: Collection[int]) -> None:
+    """What these messages say, or once said, is not to come in again under other keys."""
+    mark_forgotten(tx, set().union(*fingerprints.of_messages(tx, ids).values()))
 
 
 def mark_forgotten(tx: Transaction, marks: Iterable[bytes]) -> None:
@@ -189,19 +200,3 @@ def forgotten_among(tx: Transaction, marks: Iterable[bytes]) -> set[bytes]:
     if not tx.value(_ANY_MARK, group=tx.group.id):
         return set()
     return {mark for some in chunks(marks) for mark in tx.values(_MARKS_AMONG, group=tx.group.id, marks=some)}
-
-
-class Totals(NamedTuple):
-    messages: int
-    episodes: int
-    channels: int
-    people: int
-    first_at: int | None
-    last_at: int | None
-
-
-def totals(tx: Transaction) -> Totals:
-    dated = func.nullif(messages.c.at, moments.UNDATED)
-    distinct = (func.count(messages.c[name].distinct()) for name in ("episode_id", "channel_id", "author_id"))
-    query = select(func.count(), *distinct, func.min(dated), func.max(dated))
-    return Totals(*tx.rows(query.where(tx.owns(messages.c.id), tx.may_see(messages.c.channel_id)))[0])

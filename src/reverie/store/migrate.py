@@ -10,7 +10,7 @@ from reverie.errors import StoreError
 from reverie.settings import Settings, default_database
 from reverie.store.database import Database
 
-FORMAT = "0001"
+FORMAT = "0002"
 VERSION_TABLE = "reverie_format"
 
 _MIGRATION_LOCK = 0x5245_5645  # any number that other applications do not use

@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, Table, true
 from reverie.store import schema
 from reverie.store.changes import Consumer
 
-# A restore makes these again, from the text and from the vectors that `embeddings` exports.
-DERIVED = (schema.passages, schema.vocabulary, schema.vector_blocks)
+# A restore makes these again, from people, messages and the vectors that `embeddings` exports.
+DERIVED = (schema.passages, schema.vocabulary, schema.vector_blocks, schema.person_names, schema.authorship)
 
 # These belong to one installation. What a group needs of its own row is in an export's first line.
 LOCAL = (schema.groups, schema.tokens, schema.audit, schema.workers)
@@ -44,6 +44,7 @@ EXPORTED = {
         Exported(schema.members),
         Exported(schema.messages, ids=("anchor",), keys=("source_id", "thread")),
         Exported(schema.revisions),
+        Exported(schema.fingerprints),
         Exported(schema.forgotten),
         Exported(schema.episodes),
         Exported(schema.changes, only=_UNFINISHED),

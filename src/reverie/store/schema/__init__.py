@@ -7,13 +7,16 @@ Times are `moments`.
 from reverie.store.schema.chat import chat_entries, chat_threads, chats
 from reverie.store.schema.columns import metadata
 from reverie.store.schema.conversations import (
+    authorship,
     channels,
     episodes,
+    fingerprints,
     forgotten,
     groups,
     members,
     messages,
     people,
+    person_names,
     revisions,
 )
 from reverie.store.schema.graph import (
@@ -38,6 +41,7 @@ __all__ = [
     "PASSAGE_BITS",
     "assertions",
     "audit",
+    "authorship",
     "changes",
     "channels",
     "chat_entries",
@@ -49,6 +53,7 @@ __all__ = [
     "episodes",
     "evidence",
     "experience",
+    "fingerprints",
     "forgotten",
     "groups",
     "members",
@@ -60,6 +65,7 @@ __all__ = [
     "nodes",
     "passages",
     "people",
+    "person_names",
     "recalls",
     "retrievals",
     "revisions",

@@ -47,6 +47,18 @@ people = Table(
     required("aliases", JSON),
     required("public", Boolean),  # has written outside private channels
     UniqueConstraint("group_id", "source", "key"),
+    Index("people_by_key", "group_id", "key"),
+)
+
+# Finds people by their names. `language.names` says what the headings are.
+person_names = Table(
+    "person_names",
+    metadata,
+    key("group_id", BigInteger),
+    key("heading", Text),
+    key("person_id", BigInteger),
+    Index("person_names_by_person", "person_id"),
+    sqlite_with_rowid=False,
 )
 
 channels = Table(
@@ -88,11 +100,32 @@ messages = Table(
     Index("messages_by_episode", "episode_id", "position"),
 )
 
+# How many messages each person has in each channel, so that nothing has to count them. 0 is nobody.
+authorship = Table(
+    "authorship",
+    metadata,
+    key("group_id", BigInteger),
+    key("author_id", BigInteger),
+    key("channel_id", BigInteger),
+    required("messages", BigInteger),
+    sqlite_with_rowid=False,
+)
+
 # What edited messages said before.
 revisions = Table(
     "revisions", metadata, id_column(), required("message_id", BigInteger), required("text", MovableText)
 )
 Index("revisions_by_message", revisions.c.message_id)
+
+# Keyed hashes by which a message is known when a source files it anew.
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    key("message_id", BigInteger),
+    key("mark", LargeBinary),
+    Index("fingerprints_by_mark", "mark"),
+    sqlite_with_rowid=False,
+)
 
 # Keyed hashes of what must not be imported again.
 forgotten = Table("forgotten", metadata, key("group_id", BigInteger), key("mark", LargeBinary))
