@@ -6,21 +6,23 @@ from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import (
+    BaseModel,
+    ConfigDict,
     Field,
     NonNegativeInt,
-    PositiveFloat,
     PositiveInt,
     SecretStr,
     ValidationError,
     field_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from reverie.errors import InputError
 
 DEFAULT_GROUP = "default"
 NOBODY = "(nobody)"  # a reader who is in no private channel
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
 def default_database() -> Path:
@@ -41,22 +43,22 @@ def missing_store(db: str | None) -> Path | None:
     return file if file and not os.access(file, os.F_OK) else None
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """The models and engines in use. With the defaults, nothing leaves the machine but one model download."""
 
-    model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     embedding_model: str = DEFAULT_ENCODER
     embedding_base_url: str | None = None
     embedding_api_key: SecretStr | None = None
     embedding_dimensions: PositiveInt | None = None
-    embedding_timeout: PositiveFloat = 60
+    embedding_timeout: Seconds = 60
 
     chat_base_url: str | None = None
     chat_model: str | None = None
     chat_api_key: SecretStr | None = None
     chat_reasoning_tokens: NonNegativeInt = 0
-    chat_timeout: PositiveFloat = 120
+    chat_timeout: Seconds = 120
     chat_concurrency: int = Field(default=4, ge=1, le=64)
     chat_calls_per_sleep: NonNegativeInt = 500
 
@@ -73,7 +75,7 @@ class Settings(BaseSettings):
     qdrant_api_key: SecretStr | None = None
 
     neo4j_url: str | None = None
-    neo4j_databases: Annotated[dict[str, str], NoDecode] = {}  # by group
+    neo4j_databases: dict[str, str] = {}  # by group
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr | None = None
 
@@ -94,8 +96,9 @@ class Settings(BaseSettings):
         return dict(pairs)
 
     def __init__(self, **values: Any) -> None:
+        found = {name: value for name in type(self).model_fields if (value := os.environ.get(name.upper()))}
         try:
-            super().__init__(**values)
+            super().__init__(**found | values)
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0]).upper()

@@ -32,3 +32,4 @@ def _start_quickly() -> None:
     gc.set_threshold(500_000)  # imports make many objects and little garbage
     atexit.register(gc.freeze)  # nor is there any point in looking for some on the way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every installed package's metadata

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -35,6 +36,14 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON, with the library's f
 _SHARED = {"db": (Db, None), "group": (Group, None), "reader": (Reader, None), "as_json": (AsJson, False)}
 
 
+class Models(Enum):
+    """The models that a command nearly always needs, which then load while the rest starts."""
+
+    NONE = auto()
+    ENCODER = auto()
+    ENCODER_AND_TAGGER = auto()
+
+
 @dataclass
 class Invocation:
     """One run of a command. The memory opens on first use."""
@@ -44,11 +53,11 @@ class Invocation:
     reader: str | None = None
     as_json: bool = False
     may_create: bool = False
+    models: Models = Models.NONE
 
     @cached_property
     def memory(self) -> "Memory":
-        from reverie.memory import Memory  # late, so that --help does not wait for it
-        from reverie.settings import missing_store
+        from reverie.settings import missing_store  # all late, so that --help does not wait for them
 
         if self.db is not None and not self.db.strip():
             raise InputError("The path given to --db is empty: name a file, or leave the option out.")
@@ -56,6 +65,12 @@ class Invocation:
             raise InputError(
                 f"There is no store at {self.db}: check the path, or create it with `reverie import`."
             )
+        if self.models is not Models.NONE:
+            from reverie.models.preloading import preload
+
+            preload(tagger=self.models is Models.ENCODER_AND_TAGGER)
+        from reverie.memory import Memory
+
         return Memory(self.db, self.group, reader=self.reader)
 
     @cached_property
@@ -94,7 +109,9 @@ class Invocation:
             self.memory.close()
 
 
-def command(*, creates_store: bool = False, takes_reader: bool = True) -> Callable[[Function], Function]:
+def command(
+    *, creates_store: bool = False, takes_reader: bool = True, models: Models = Models.NONE
+) -> Callable[[Function], Function]:
     """Gives a function --db, --group, --reader and --json, which reach it as its first argument.
 
     A function that declares one of them itself keeps its own.
@@ -110,9 +127,8 @@ def command(*, creates_store: bool = False, takes_reader: bool = True) -> Callab
 
         @wraps(function)
         def invoke(**given: Any) -> None:
-            call = Invocation(
-                **{each.name: given.pop(each.name) for each in shared}, may_create=creates_store
-            )
+            options = {each.name: given.pop(each.name) for each in shared}
+            call = Invocation(**options, may_create=creates_store, models=models)
             try:
                 function(call, **given)
             finally:

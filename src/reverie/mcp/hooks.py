@@ -28,7 +28,10 @@ def respond(event: Mapping[str, Any], db: str | None, group: str | None, reader:
 
 
 def _context(prompt: str, db: str | None, group: str | None, reader: str | None) -> str:
-    from reverie.memory import Memory  # late: capturing needs none
+    from reverie.models.preloading import preload  # late: capturing needs neither
+
+    preload()
+    from reverie.memory import Memory
 
     with Memory(db, group, reader=reader or NOBODY) as memory:
         return memory.context(prompt.strip()[:_LONGEST_PROMPT], _BUDGET).text

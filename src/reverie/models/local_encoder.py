@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,9 @@ from tokenizers import Tokenizer, Truncation
 
 from reverie.errors import ModelError
 from reverie.models.encoder import Vectors
-from reverie.models.runtime import on_every_core, open_session
+from reverie.models.runtime import on_every_core, once, open_session
 
+_TOKENIZER_FILES = ("tokenizer.json",)
 _WEIGHT_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_TOKENS = 512
 _BATCH_TOKENS = 256  # larger batches fall out of the processor's cache
@@ -25,10 +25,10 @@ class LocalEncoder:
         self._inputs = [expected.name for expected in self._session.get_inputs()]
 
     @staticmethod
-    @cache
+    @once
     def load(model: str) -> "LocalEncoder":
         try:
-            return LocalEncoder(_model_file(model, ["tokenizer.json"]), _model_file(model, _WEIGHT_FILES))
+            return LocalEncoder(_model_file(model, _TOKENIZER_FILES), _model_file(model, _WEIGHT_FILES))
         except Exception as error:  # the hub, the tokenizer and the runtime share no narrower base
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise ModelError(
@@ -57,6 +57,10 @@ class LocalEncoder:
         return summed
 
 
+def is_on_disk(model: str) -> bool:
+    return all(_file_on_disk(model, names) for names in (_TOKENIZER_FILES, _WEIGHT_FILES))
+
+
 def _batches(longest_first: list[list[int]]) -> Iterator[list[list[int]]]:
     start = 0
     while start < len(longest_first):
@@ -67,13 +71,9 @@ def _batches(longest_first: list[list[int]]) -> Iterator[list[list[int]]]:
 
 def _model_file(model: str, names: Sequence[str]) -> Path:
     """The first of these files that the model has. The network is used only if none is on disk."""
-    folder = Path(model).expanduser()
-    is_folder = folder.is_dir()
-    for place in [folder] if is_folder else _snapshots(model):
-        for name in names:
-            if (place / name).is_file():
-                return place / name
-    if is_folder:
+    if found := _file_on_disk(model, names):
+        return found
+    if Path(model).expanduser().is_dir():
         raise FileNotFoundError(f"it has no {names[-1]}")
     from huggingface_hub import hf_hub_download
 
@@ -81,6 +81,12 @@ def _model_file(model: str, names: Sequence[str]) -> Path:
         with suppress(OSError):
             return Path(hf_hub_download(model, name))
     return Path(hf_hub_download(model, names[-1]))
+
+
+def _file_on_disk(model: str, names: Sequence[str]) -> Path | None:
+    folder = Path(model).expanduser()
+    places = [folder] if folder.is_dir() else _snapshots(model)
+    return next((place / name for place in places for name in names if (place / name).is_file()), None)
 
 
 def _snapshots(model: str) -> list[Path]:

@@ -3,13 +3,28 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def once(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """As `cache`, but a thread that comes during the first call waits for its result."""
+    cached, lock = cast("Callable[Arguments, Result]", cache(load)), Lock()
+
+    @wraps(load)
+    def in_turn(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        with lock:
+            return cached(*arguments, **keywords)
+
+    return in_turn
 
 
 def open_session(model: Path) -> Any:

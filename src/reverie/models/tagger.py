@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate, chain, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reverie.language.passages import Range
-from reverie.models.runtime import on_every_core, open_session
+from reverie.models.runtime import on_every_core, once, open_session
 
 FILES = Path(__file__).with_name("tagger_files")
 
@@ -112,7 +112,7 @@ class Tagger:
         self._acts: list[tuple[str, list[str]]] = list(labels["acts"].items())
 
     @staticmethod
-    @cache
+    @once
     def load() -> "Tagger":
         return Tagger(FILES)
 

@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from reverie.experience import ToolRun, ToolStep, reports
 from reverie.language.terms import content_words, stem
 from reverie.skills.records import TOOL_SEQUENCE, Draft, Occurrence, SkillSpec
 from reverie.store.experience import nodes
 from reverie.store.experience.partition import Partition
+
+if TYPE_CHECKING:
+    from reverie.experience import ToolRun, ToolStep
 
 _RUNS_READ = 1_000
 _FEWEST_RUNS = 2
@@ -31,11 +33,13 @@ class _Stage(NamedTuple):
     """Consecutive successful calls of one tool."""
 
     tool: str
-    calls: list[ToolStep]
+    calls: list["ToolStep"]
 
 
 def drafts(tx: Partition) -> Iterator[Draft]:
     """A session without an outcome is no success, and a sequence that fails more often than not is none."""
+    from reverie.experience import reports  # late: every command loads this module, and few need it
+
     runs = [run for run in reversed(reports.tool_runs(tx, _RUNS_READ)) if run.success is not None]
     by_tools: defaultdict[tuple[str, ...], list[ToolRun]] = defaultdict(list)
     for run in runs:
@@ -56,12 +60,12 @@ def fit(skill: SkillSpec, query: str) -> int:
     return shared if shared >= min(2, len(skill.cues)) else 0
 
 
-def _stages(run: ToolRun) -> list[_Stage]:
+def _stages(run: "ToolRun") -> list[_Stage]:
     worked = (step for step in run.steps if step.success is not False)
     return [_Stage(tool, list(calls)) for tool, calls in groupby(worked, lambda step: step.tool_name)]
 
 
-def _draft(tx: Partition, tools: tuple[str, ...], won: list[ToolRun]) -> Draft:
+def _draft(tx: Partition, tools: tuple[str, ...], won: list["ToolRun"]) -> Draft:
     shown = won[:_MOST_EVIDENCE]  # the oldest, so that one more success seldom makes a new version
     sessions = nodes.by_id(tx, (run.session.id for run in shown))
     cues = _cues(shown)
@@ -103,7 +107,7 @@ def _step(stages: tuple[_Stage, ...]) -> str:
     return f"Call `{_plain(stages[0].tool)}`{f' with {names}' if names else ''}{repeated}."
 
 
-def _cues(runs: list[ToolRun]) -> list[str]:
+def _cues(runs: list["ToolRun"]) -> list[str]:
     """The words that most of the tasks share."""
     tasks = [{stem(word): word for word in _telling_words(run.session.content)} for run in runs]
     counts = Counter(term for task in tasks for term in task)

@@ -10,9 +10,6 @@ from reverie.records import OnProgress, Progress, SleepRun, Stage, quietly
 from reverie.settings import Settings
 from reverie.sleep import enrichment, findings
 from reverie.sleep.consolidate import Consolidator
-from reverie.sleep.llm.aliases import judge_names
-from reverie.sleep.llm.calls import Caller
-from reverie.sleep.llm.reading import read_episodes
 from reverie.store import assertions, changes, nodes, runs
 from reverie.store.changes import Change, Consumer
 from reverie.store.runs import StoredRun
@@ -57,6 +54,10 @@ class Sleeper:
                 runs.save(tx, run)
 
     def _consolidate_with(self, model: ChatModel, run: StoredRun, on_progress: OnProgress) -> None:
+        from reverie.sleep.llm.aliases import judge_names  # late: most processes never get here
+        from reverie.sleep.llm.calls import Caller
+        from reverie.sleep.llm.reading import read_episodes
+
         kept = self._budget // _SHARE_FOR_NAMES
         caller = Caller(model, self._budget - kept, run.failures)
         read_episodes(self._scope, caller, on_progress)

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from reverie.assertions import ALIAS, Assertion, Mention, Span
 from reverie.incoming import Origin
 from reverie.ontology import Ontology
-from reverie.sleep.extract import extract
-from reverie.sleep.llm.recorded import with_recorded
 from reverie.sleep.statements import statements_of
 from reverie.store import corrections, episodes, verdicts
 from reverie.store.episodes import Transcript
@@ -52,6 +50,8 @@ def read(material: Material) -> dict[int, Findings]:
 
 def _read(material: Material, ids: Sequence[int]) -> list[tuple[int, Findings]]:
     """Halves a batch that raises, until the episodes at fault stand alone."""
+    from reverie.sleep.extract import extract  # late: its many patterns would slow every command's start
+
     try:
         extracted = extract([material.transcripts[id_] for id_ in ids], material.zone)
         return [(id_, _findings(material, id_, found)) for id_, found in zip(ids, extracted, strict=True)]
@@ -65,6 +65,8 @@ def _read(material: Material, ids: Sequence[int]) -> list[tuple[int, Findings]]:
 
 
 def _findings(material: Material, episode_id: int, local: list[Assertion]) -> Findings:
+    from reverie.sleep.llm.recorded import with_recorded  # late, as above
+
     transcript = material.transcripts[episode_id]
     found = with_recorded(local, material.verdicts[episode_id], transcript, material.ontology, material.zone)
     unstated = (

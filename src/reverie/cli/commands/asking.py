@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from reverie.cli.invocation import Invocation, command
+from reverie.cli.invocation import Invocation, Models, command
 from reverie.cli.options import AsOf, Authors, Channels, Limit, Since, Until
 from reverie.cli.views import messages
 
 
-@command()
+@command(models=Models.ENCODER_AND_TAGGER)
 def ask(
     call: Invocation,
     question: Annotated[list[str], Argument(metavar="QUESTION")],
@@ -35,7 +35,7 @@ def ask(
         call.explain_emptiness("`reverie search` shows the messages that come closest.")
 
 
-@command()
+@command(models=Models.ENCODER)
 def search(
     call: Invocation,
     query: Annotated[list[str], Argument(metavar="QUERY")],

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from reverie.cli.invocation import Invocation, command
+from reverie.cli.invocation import Invocation, Models, command
 from reverie.cli.options import About, AsOf, Until
 from reverie.cli.views import facts as views
 
@@ -22,7 +22,7 @@ def facts(
     call.show(found, views.headlines if no_quotes else views.facts, if_empty="No fact matches.")
 
 
-@command()
+@command(models=Models.ENCODER)
 def brief(
     call: Invocation, topic: Annotated[list[str], Argument(metavar="TOPIC")], as_of: AsOf = None
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from reverie.cli.invocation import Invocation, command
+from reverie.cli.invocation import Invocation, Models, command
 from reverie.cli.options import By
 from reverie.cli.views import messages
 from reverie.errors import InputError
@@ -16,7 +16,7 @@ InChannel = Annotated[str, Option(metavar="NAME", help="The channel to store it 
 OfType = Annotated[str | None, Option(metavar="TYPE", help="Its type, if not the predicate's usual one.")]
 
 
-@command(creates_store=True, takes_reader=False)
+@command(creates_store=True, takes_reader=False, models=Models.ENCODER)
 def remember(
     call: Invocation,
     text: Annotated[list[str], Argument(metavar="TEXT", help="Or - to read standard input.")],

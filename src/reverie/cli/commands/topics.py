@@ -4,14 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from reverie.cli.invocation import Invocation, command
+from reverie.cli.invocation import Invocation, Models, command
 from reverie.cli.options import AsOf, Limit
 from reverie.cli.views import topics
 
 _LABEL_WAIT_SECONDS = 10
 
 
-@command()
+@command(models=Models.ENCODER)
 def context(
     call: Invocation,
     query: Annotated[list[str], Argument(metavar="QUERY")],
