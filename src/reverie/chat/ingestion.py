@@ -74,6 +74,6 @@ def _channel(chat: StoredChat, author: Person | None) -> Channel:
 def _author(tx: Transaction, chat: StoredChat) -> Person | None:
     if not (called := chat.reader or chat.author):
         return None
-    accounts = (each for each in directory.all_people(tx) if each.source.partition(":")[0] != _SOURCE)
-    known = next((each for each in accounts if called in (each.key, each.name)), None)
+    accounts = directory.people_known_as(tx, called)
+    known = next((each for each in accounts if each.source.partition(":")[0] != _SOURCE), None)
     return Person(called, known.name, (known.key,)) if known and chat.reader else Person(called, called)

@@ -12,7 +12,7 @@ from reverie.models.encoder import Vectors
 from reverie.recall.evidence import shares
 from reverie.recall.gather import Floats, cosines, seeds
 from reverie.recall.matching import match
-from reverie.recall.query import NameIndex, Query, read_query
+from reverie.recall.query import Query, read_query
 from reverie.store.experience import index, nodes
 from reverie.store.experience.index import NodeFilter
 from reverie.store.experience.nodes import Standing
@@ -48,7 +48,7 @@ class Matcher:
         tx, count, found = self._tx, max(_SEEDS, limit), []
         filters = [NodeFilter(hidden_channels=tx.hidden_channels, types=types) for types in among_types]
         for text in texts:
-            query = replace(read_query(tx, text, NameIndex([]), moments.now()), vector=self._vector(text))
+            query = replace(read_query(tx, text, moments.now()), vector=self._vector(text))
             self._wordings.append(query)
             found += [seeds(tx, self._signs, query, only, count) for only in filters]
         self.score({*self.matches, *(np.concatenate(found) >> PASSAGE_BITS).tolist()})

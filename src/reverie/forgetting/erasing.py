@@ -56,11 +56,8 @@ def erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed])
         places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
     rebundle(tx, places, vacated=episode_ids)
     extract_again(tx, consolidator, channel_ids | judged_in)
-    known_as = {person.id: person for person in directory.all_people(tx)}
     gone = erasure.remove_if_silent(tx, channel_ids, {each.author_id for each in doomed if each.author_id})
-    consolidator.people_called(
-        tx, [name for id_ in gone for name in (known_as[id_].name, *known_as[id_].aliases)]
-    )
+    consolidator.people_called(tx, [name for person in gone for name in (person.name, *person.aliases)])
     _drop_corrections_of_nothing(tx, consolidator)
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)

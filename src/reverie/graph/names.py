@@ -5,7 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from reverie.language.terms import STOP_WORDS, stem, words
+from reverie.language.names import spell
+from reverie.language.terms import STOP_WORDS, stem
 from reverie.ontology import Ontology
 
 
@@ -44,22 +45,13 @@ KINDS_OF_ASSET = _stems(
 KINDS_OF_WORK = _stems("ticket task work issue bug fix job item thing stuff project effort piece pr")
 KIND_WORDS = KINDS_OF_ASSET | KINDS_OF_WORK
 
-_DEFINITE = frozenset({"the", "this", "that", "our", "my", "your"})
-_DETERMINERS = _DEFINITE | {"a", "an"}
-_SYMBOLS = ((re.compile(r"(?<=\w)\+\+"), " plusplus "), (re.compile(r"(?<=[A-Za-z])#(?!\d)"), " sharp "))
-_NUMBER_AFTER_WORD = re.compile(r"(?<=[^\W\d]{2})(?=\d+\b)")
 _ACRONYM = re.compile(r"\b[A-Z]{2,}\b")  # IT and US are no stop words
 _LONGEST_KEY = 300
 
 
 @lru_cache(maxsize=1 << 15)
 def read_name(text: str, family: Family) -> Name:
-    for symbol, spelt in _SYMBOLS:
-        text = symbol.sub(spelt, text)
-    found = words(_NUMBER_AFTER_WORD.sub(" ", text)) or [text.strip()]
-    definite = found[0] in _DEFINITE
-    if found[0] in _DETERMINERS and found[1:]:
-        del found[0]
+    found, definite = spell(text)
     if family is Family.PARTY:
         return Name(_key(family, found), tuple(found), definite)
     # A lone letter at the end tells "cluster A" from "cluster I", though it is a stop word.

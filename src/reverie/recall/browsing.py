@@ -4,7 +4,7 @@ from reverie import moments
 from reverie.errors import NotFoundError
 from reverie.recall.written_back import retrieval_episode
 from reverie.records import Episode, Extent, Status
-from reverie.store import changes, directory, episodes, messages
+from reverie.store import authorship, changes, directory, episodes
 from reverie.store.changes import Consumer
 from reverie.store.experience import partition
 from reverie.store.transaction import Transaction
@@ -34,17 +34,17 @@ def extent(tx: Transaction) -> Extent:
 
 
 def status(tx: Transaction, store: str) -> Status:
-    totals = messages.totals(tx)
+    totals, covered = authorship.totals(tx), extent(tx)
     return Status(
         store=store,
         group=tx.group.name,
         time_zone=tx.group.time_zone,
         messages=totals.messages,
-        episodes=totals.episodes,
+        episodes=episodes.count(tx),
         channels=totals.channels,
         people=totals.people,
-        first_message_at=moments.to_datetime(totals.first_at),
-        last_message_at=moments.to_datetime(totals.last_at),
+        first_message_at=covered.first,
+        last_message_at=covered.last,
         embedding_model=tx.group.encoder,
         pending_vectors=sum(
             part.passage_count - part.vector_count for part in (tx.group, partition.reading(tx).group)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from reverie import moments
 from reverie.language.dates import find_dates
 from reverie.language.likeness import is_english
+from reverie.language.names import Filing
 from reverie.language.terms import STOP_TERMS, STOP_WORDS, content_words, stem, terms, words
 from reverie.language.typos import stems_one_slip_from
 from reverie.models.encoder import Vectors
-from reverie.store import passages
+from reverie.store import directory, passages
 from reverie.store.directory import StoredPerson
 from reverie.store.transaction import Transaction
 
@@ -88,8 +89,9 @@ class NameIndex:
         return frozenset(people), naming
 
 
-def read_query(tx: Transaction, text: str, names: NameIndex, present: int) -> Query:
+def read_query(tx: Transaction, text: str, present: int) -> Query:
     question, zone = words(text), tx.group.zone
+    names = NameIndex(directory.people_filed_under(tx, set(map(Filing.OPENING.of, question))))
     people, naming = names.find(question)
     topic = " ".join(token for token in text.split() if not naming.issuperset(words(token) or [""]))
     if not content_words(topic):

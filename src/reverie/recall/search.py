@@ -11,7 +11,7 @@ from reverie.moments import When
 from reverie.recall.answerability import answerability
 from reverie.recall.evidence import Evidence
 from reverie.recall.gather import Candidates, gather
-from reverie.recall.query import NameIndex, Query, read_query
+from reverie.recall.query import Query, read_query
 from reverie.recall.rank import best_related, rank
 from reverie.records import Hit, StoredMessage
 from reverie.settings import DEFAULT_ENCODER
@@ -42,14 +42,13 @@ class Found(NamedTuple):
 class _People(NamedTuple):
     revision: int
     everyone: list[StoredPerson]
-    names: NameIndex
 
 
 class Searcher:
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
         self._index = embedder.new_index()
-        self._people = _People(0, [], NameIndex([]))
+        self._people = _People(0, [])
 
     def find(
         self, tx: Transaction, text: str, limit: int, filters: Filters, as_of: int | None = None
@@ -81,7 +80,7 @@ class Searcher:
 
     def read(self, tx: Transaction, text: str, as_of: int | None = None) -> tuple[Query, str | None]:
         """The query, and why it has no vector if it should have had one."""
-        query = read_query(tx, clean_question(tx, text), self._known_people(tx).names, as_of or moments.now())
+        query = read_query(tx, clean_question(tx, text), as_of or moments.now())
         if not tx.group.vector_count:
             waiting = "Keyword search only: no message has a vector yet; `reverie reindex` makes them."
             return query, waiting if tx.group.passage_count else None
@@ -95,14 +94,13 @@ class Searcher:
     def gather(self, tx: Transaction, query: Query, only: MessageFilter, limit: int) -> Candidates | None:
         return gather(tx, self._index, query, only, limit)
 
-    def _known_people(self, tx: Transaction) -> _People:
+    def _everyone(self, tx: Transaction) -> list[StoredPerson]:
         if (people := self._people).revision != tx.group.people_revision:
-            everyone = directory.all_people(tx)
-            people = self._people = _People(tx.group.people_revision, everyone, NameIndex(everyone))
-        return people
+            people = self._people = _People(tx.group.people_revision, directory.all_people(tx))
+        return people.everyone
 
     def _message_filter(self, tx: Transaction, filters: Filters, as_of: int | None) -> MessageFilter:
-        zone, people = tx.group.zone, self._known_people(tx)
+        zone = tx.group.zone
         channels = authors = None
         if names := _listed(filters.channel):
             known = directory.all_channels(tx)
@@ -110,7 +108,7 @@ class Searcher:
                 channel.id for name in names for channel in known if channel.answers_to(name)
             )
         if names := _listed(filters.author):
-            authors = frozenset(person for name in names for person in _called(name, people.everyone))
+            authors = frozenset(person for name in names for person in _called(name, self._everyone(tx)))
         since = None if filters.since is None else moments.start_of(filters.since, zone)
         until = None if filters.until is None else moments.end_of(filters.until, zone)
         latest = min((limit for limit in (until, as_of) if limit is not None), default=None)

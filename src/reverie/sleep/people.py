@@ -1,78 +1,84 @@
 """Finds which of a group's people a name means."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
-from reverie.graph.names import Family, is_identifier, read_name
+from reverie.graph.names import Family, is_identifier, is_party, read_name
+from reverie.language.names import SHORTEST_NICKNAME, Filing
+from reverie.store import directory
 from reverie.store.directory import StoredPerson
-from reverie.store.mentions import Occurrence
+from reverie.store.mentions import Occurrence, Spelling
+from reverie.store.transaction import Transaction
 
-_SHORTEST_NICKNAME = 3  # letters
+_People = list[StoredPerson]
 
 
 class Roster:
-    def __init__(self, people: Iterable[StoredPerson]) -> None:
-        self._people = {person.id: person for person in people}
-        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_word: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_nickname: defaultdict[str, set[int]] = defaultdict(set)
-        self._namesakes = Counter((person.source, _key(person.name)) for person in self._people.values())
-        for person in self._people.values():
-            for known in (person.name, *person.aliases):
-                self._by_name[_key(known)].add(person.id)
-            for word in _words(person.name):
-                self._by_word[word].add(person.id)
-            for nickname in nicknames(_words(person.name)):
-                self._by_nickname[nickname].add(person.id)
+    """Reads only the people whom it is asked about, and serves while none of them changes."""
 
-    def names_of(self, person_ids: Iterable[int]) -> list[str]:
-        people = (self._people[person_id] for person_id in person_ids if person_id in self._people)
-        return [name for person in people for name in (person.name, *person.aliases)]
+    def __init__(self, tx: Transaction) -> None:
+        self._with_id: Callable[[int], _People] = cache(lambda id_: directory.people_among(tx, [id_]))
+        self._under: Callable[[str], _People] = cache(lambda each: directory.people_filed_under(tx, [each]))
+        self._fitting = cache(self._find_fitting)
 
     def name_of(self, entity: str) -> str | None:
-        called = self._by_name.get(entity.partition("#")[0], ())
-        return min((self._people[id_].name for id_ in called if self._identity(id_) == entity), default=None)
+        called = self._called(entity.partition("#")[0]) if is_party(entity) else []
+        return min((person.name for person in called if self._identity(person) == entity), default=None)
 
     def candidates(self, mention: Occurrence) -> set[str]:
         """Entity keys. Where a name fits several people, those who speak in the episode come first.
 
         Someone who writes only in private is known only there: another private channel has other readers.
         """
-        if mention.person_id in self._people:
-            return {self._identity(mention.person_id or 0)}
-        fitting = {
-            person_id
-            for person_id in self._fitting(mention)
-            if self._people[person_id].public or person_id in mention.speakers
-        }
-        return set(map(self._identity, fitting.intersection(mention.speakers) or fitting))
+        if mention.person_id and (known := self._with_id(mention.person_id)):
+            return {self._identity(known[0])}
+        name = Spelling(mention.key, _words(mention.text))
+        fitting = self._fitting(name, mention.text.startswith("@"), mention.type == "person")
+        speaking = [person for person in fitting if person.id in mention.speakers]
+        return set(map(self._identity, speaking or (person for person in fitting if person.public)))
 
-    def _fitting(self, mention: Occurrence) -> set[int]:
-        words = _words(mention.text)
-        exact = self._by_name.get(mention.key, set())
-        if exact and (mention.text.startswith("@") or words[1:]):
+    def always_knows(self, name: Spelling) -> bool:
+        """Whether the name has candidates wherever it is said, and as whatever type."""
+        return all(
+            any(person.public for person in self._fitting(name, is_handle, False))
+            for is_handle in (False, True)
+        )
+
+    def _find_fitting(self, name: Spelling, is_handle: bool, is_person: bool) -> _People:
+        first, *others = name.words
+        exact = self._called(name.key)
+        if exact and (is_handle or others):
             return exact
         # "Daniel" may be one person's whole handle and another's first name, so both count.
-        sharing = self._by_word.get(words[0], ())
-        named = exact | {
-            person_id for person_id in sharing if _abbreviates(words, _words(self._people[person_id].name))
-        }
-        if named or words[1:] or mention.type != "person":
+        sharing = self._under(Filing.WORD.of(first))
+        named = [*exact, *(person for person in sharing if _abbreviates(name.words, _words(person.name)))]
+        if named or others or not is_person:
             return named
-        return self._by_nickname.get(words[0], set())
+        alike = self._under(Filing.NICKNAME.of(first))
+        return [person for person in alike if first in nicknames(_words(person.name))]
 
-    def _identity(self, person_id: int) -> str:
+    def _called(self, key: str) -> _People:
+        filed = self._under(Filing.WHOLE.of(key.partition(":")[2]))
+        return [person for person in filed if key in map(_key, names_of([person]))]
+
+    def _identity(self, person: StoredPerson) -> str:
         """One name is one person across sources, but two accounts in one source are two people."""
-        person = self._people[person_id]
         key = _key(person.name)
-        return f"{key}#{person.key}" if self._namesakes[person.source, key] > 1 else key
+        namesakes = sum(
+            (other.source, _key(other.name)) == (person.source, key) for other in self._called(key)
+        )
+        return f"{key}#{person.key}" if namesakes > 1 else key
+
+
+def names_of(people: Iterable[StoredPerson]) -> list[str]:
+    return [name for person in people for name in (person.name, *person.aliases)]
 
 
 def nicknames(name: tuple[str, ...]) -> list[str]:
     """The beginnings of a first name: "Ben" for Benedict, but not "Paul" for Paula."""
     first = name[0]
     is_spoken = first.isalpha() and not any(map(is_identifier, name))
-    return [first[:length] for length in range(_SHORTEST_NICKNAME, len(first) - 1)] if is_spoken else []
+    return [first[:length] for length in range(SHORTEST_NICKNAME, len(first) - 1)] if is_spoken else []
 
 
 def _abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:

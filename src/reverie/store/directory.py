@@ -1,15 +1,16 @@
 """People, channels, and who is in which."""
 
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from reverie.errors import InputError
 from reverie.incoming import Channel, Person
+from reverie.language.names import headings, whole_heading
 from reverie.settings import NOBODY
-from reverie.store import changes, verdicts
-from reverie.store.schema import channels, members, messages, people
+from reverie.store import authorship, changes, verdicts
+from reverie.store.schema import channels, members, messages, people, person_names
 from reverie.store.transaction import Transaction, chunks
 
 
@@ -40,6 +41,14 @@ class StoredChannel(NamedTuple):
 
 
 _PEOPLE = select(*(people.c[name] for name in StoredPerson._fields))
+_PEOPLE_BY_ID = _PEOPLE.where(people.c.id.in_(bindparam("among", expanding=True)))
+_PEOPLE_BY_KEY = _PEOPLE.where(people.c.group_id == bindparam("group"), people.c.key == bindparam("key"))
+_FILED = select(person_names.c.person_id).where(
+    person_names.c.group_id == bindparam("group"),
+    person_names.c.heading.in_(bindparam("among", expanding=True)),
+)
+_PEOPLE_BY_HEADING = _PEOPLE.where(people.c.id.in_(_FILED))
+_UNFILE = delete(person_names).where(person_names.c.person_id == bindparam("person"))
 _CHANNELS = select(*(channels.c[name] for name in StoredChannel._fields))
 _PRIVATE = select(channels.c.id).where(channels.c.group_id == bindparam("group"), channels.c.private)
 
@@ -52,16 +61,33 @@ def people_seen(tx: Transaction) -> list[StoredPerson]:
     """Those who write or belong where the reader may look."""
     if not tx.hidden_channels:
         return all_people(tx)
-    writers = select(messages.c.author_id).where(tx.owns(messages.c.id), tx.may_see(messages.c.channel_id))
     fellows = select(members.c.person_id).where(tx.may_see(members.c.channel_id))
-    seen = people.c.id.in_(writers) | people.c.id.in_(fellows)
+    seen = authorship.has_written(tx, people.c.id) | people.c.id.in_(fellows)
     return [StoredPerson(*row) for row in tx.rows(_PEOPLE.where(tx.owns(people.c.id), seen))]
 
 
+def people_among(tx: Transaction, ids: Iterable[int]) -> list[StoredPerson]:
+    return [StoredPerson(*row) for some in chunks(ids) for row in tx.rows(_PEOPLE_BY_ID, among=some)]
+
+
+def people_filed_under(tx: Transaction, wanted: Iterable[str]) -> list[StoredPerson]:
+    """A heading only narrows them down: compare their names to be sure."""
+    found = (
+        row for some in chunks(wanted) for row in tx.rows(_PEOPLE_BY_HEADING, group=tx.group.id, among=some)
+    )
+    return [StoredPerson(*row) for row in found]
+
+
+def people_known_as(tx: Transaction, name: str) -> list[StoredPerson]:
+    """Those who have exactly this id in their source, or this name, in the order in which they came."""
+    found = [StoredPerson(*row) for row in tx.rows(_PEOPLE_BY_KEY, group=tx.group.id, key=name)]
+    found += (each for each in people_filed_under(tx, [whole_heading(name)]) if each.key != name == each.name)
+    return sorted(found)
+
+
 def people_named(tx: Transaction, source: str, name: str) -> list[StoredPerson]:
-    in_source = _PEOPLE.where(people.c.group_id == tx.group.id, people.c.source == source)
-    rows = tx.rows(in_source.where(people.c.key == name)) or tx.rows(in_source.where(people.c.name == name))
-    return [StoredPerson(*row) for row in rows]
+    accounts = [person for person in people_known_as(tx, name) if person.source == source]
+    return [person for person in accounts if person.key == name] or accounts
 
 
 def all_channels(tx: Transaction) -> list[StoredChannel]:
@@ -83,9 +109,7 @@ def channels_hidden_from(tx: Transaction, reader: str) -> frozenset[int]:
     if reader == NOBODY:
         return private
     called = tx.group.redact(reader)  # a member may have been listed by e-mail address
-    accounts = tx.rows(
-        _PEOPLE.where(tx.owns(people.c.id), (people.c.name == called) | (people.c.key == called))
-    )
+    accounts = people_known_as(tx, called)
     if len({account.source for account in accounts}) < len(accounts):
         raise InputError(f"Several people are called {reader}: name the reader by their id in the source.")
     joined = select(members.c.channel_id).where(members.c.person_id.in_([account.id for account in accounts]))
@@ -116,10 +140,27 @@ def save_people(
         if new != stored.get(key):
             changed.append(new)
     if changed:
-        tx.upsert(people, [{**person._asdict(), "group_id": tx.group.id} for person in changed])
+        rows = [{**person._asdict(), "group_id": tx.group.id} for person in changed]
+        tx.upsert(people, rows)
+        file_names(tx, rows)
         tx.group.people_revision += 1
         changes.record(tx, [changes.Consumer.NAMES], {person.id: 0 for person in changed})
     return ids
+
+
+def file_names(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
+    """For these rows of `people`."""
+    unfile_names(tx, [person["id"] for person in rows])
+    filed = [
+        {"group_id": tx.group.id, "heading": heading, "person_id": person["id"]}
+        for person in rows
+        for heading in headings(person["name"], list(map(str, person["aliases"])))
+    ]
+    tx.run_each(insert(person_names), filed)
+
+
+def unfile_names(tx: Transaction, person_ids: Iterable[int]) -> None:
+    tx.run_each(_UNFILE, [{"person": person_id} for person_id in person_ids])
 
 
 def _members_of(tx: Transaction, channel_ids: Collection[int]) -> set[int]:

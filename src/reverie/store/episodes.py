@@ -132,6 +132,11 @@ def current_id(tx: Transaction, episode_id: int) -> int | None:
     return cast(int | None, tx.value(itself) or tx.value(heir))
 
 
+def count(tx: Transaction) -> int:
+    visible = select(channels.c.id).where(tx.owns(channels.c.id), tx.may_see(channels.c.id))
+    return int(tx.value(select(func.count()).where(episodes.c.channel_id.in_(visible))))
+
+
 def earliest_at(tx: Transaction) -> int | None:
     return _extreme(tx, func.min, episodes.c.started_at, None)
 

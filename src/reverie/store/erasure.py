@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, select, union, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 
-from reverie.store import keywords, vectors
+from reverie.store import authorship, directory, keywords, vectors
+from reverie.store.directory import StoredPerson
 from reverie.store.scale import following
 from reverie.store.schema import (
     PASSAGE_BITS,
@@ -56,21 +57,28 @@ def keep_episode_ids(tx: Transaction, episode_ids: Collection[int]) -> None:
         tx.run(update(messages).where(messages.c.id.in_(heirs)).values(anchor=messages.c.episode_id))
 
 
-def remove_if_silent(tx: Transaction, channel_ids: Collection[int], person_ids: Collection[int]) -> list[int]:
-    """Removes those of the channels and people that have no message left, and returns the people's ids."""
+def remove_if_silent(
+    tx: Transaction, channel_ids: Collection[int], person_ids: Collection[int]
+) -> list[StoredPerson]:
+    """Removes those of the channels and people that have no message left, and returns the people."""
     silent = ~select(messages.c.id).where(messages.c.channel_id == channels.c.id).exists()
     silent &= channels.c.id.not_in(select(experience.c.channel_id))  # it says who may see that experience
     emptied = tx.values(
         delete(channels).where(channels.c.id.in_(channel_ids), silent).returning(channels.c.id)
     )
     left = tx.values(delete(members).where(members.c.channel_id.in_(emptied)).returning(members.c.person_id))
-    authors = select(messages.c.author_id).where(tx.owns(messages.c.id), messages.c.author_id.is_not(None))
-    unneeded = people.c.id.not_in(union(authors, select(members.c.person_id)))
-    remove = delete(people).where(unneeded).returning(people.c.id)
-    tx.group.people_revision += 1
-    return [
-        gone for ids in chunks({*person_ids, *left}) for gone in tx.values(remove.where(people.c.id.in_(ids)))
+    has_written = authorship.has_written(tx.unrestricted(), people.c.id)
+    unneeded = ~has_written & people.c.id.not_in(select(members.c.person_id))
+    remove = delete(people).where(unneeded).returning(*(people.c[name] for name in StoredPerson._fields))
+    gone = [
+        StoredPerson(*row)
+        for ids in chunks({*person_ids, *left})
+        for row in tx.rows(remove.where(people.c.id.in_(ids)))
     ]
+    if gone:
+        directory.unfile_names(tx, (person.id for person in gone))
+        tx.group.people_revision += 1
+    return gone
 
 
 def end_memberships(tx: Transaction, person_ids: Collection[int]) -> None:

@@ -1,10 +1,12 @@
 """Mentions, the index of their words, and the entity that each is taken to mean."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, bindparam, case, delete, insert, select, update
+from sqlalchemy import BindParameter, Select, bindparam, case, delete, func, insert, select, update
 
+from reverie.assertions import ALIAS
 from reverie.store.schema import assertions, channels, mentions, name_words
 from reverie.store.transaction import Transaction, chunks
 
@@ -24,6 +26,15 @@ class Occurrence(NamedTuple):
     said_at: int
     speakers: list[int]
     private_channel: int | None
+
+
+class Usage(NamedTuple):
+    """How often an entity is mentioned as one type, in private or in public."""
+
+    entity: str
+    type: str
+    private: bool
+    times: int
 
 
 class Spelling(NamedTuple):
@@ -50,11 +61,25 @@ _OCCURRENCES_BY = {
 _SPELLINGS = (
     select(name_words.c.key, name_words.c.words).distinct().where(name_words.c.group_id == bindparam("group"))
 )
-_SPELLINGS_BY = {column: _SPELLINGS.where(name_words.c[column].in_(_AMONG)) for column in ("word", "key")}
 _USES_OF_NAME = (
     select(mentions.c.side)
     .join(assertions, assertions.c.id == mentions.c.assertion_id)
     .where(_IN_GROUP, mentions.c.key == name_words.c.key)
+)
+_ENDINGS_OF_NAME = _USES_OF_NAME.where(assertions.c.ends)
+_other = mentions.alias("other")
+_IN_ALIASES = (
+    select(_other.c.key)
+    .join_from(mentions, assertions, assertions.c.id == mentions.c.assertion_id)
+    .join(_other, _other.c.assertion_id == assertions.c.id)
+    .where(_IN_GROUP, mentions.c.key.in_(_AMONG), assertions.c.predicate == ALIAS)
+)
+_KIND_OF_USE = (mentions.c.entity, mentions.c.type, channels.c.private)
+_USAGE = _OCCURRENCES_BY["entity"].with_only_columns(*_KIND_OF_USE, func.count()).group_by(*_KIND_OF_USE)
+_UNINDEX = delete(name_words).where(
+    name_words.c.group_id == bindparam("group"),
+    name_words.c.key == bindparam("name"),
+    ~_USES_OF_NAME.exists(),
 )
 
 
@@ -76,16 +101,37 @@ def entities_meant(tx: Transaction, keys: Iterable[str]) -> set[str]:
     return {use.entity for use in occurrences(tx, "key", keys) if use.entity}
 
 
-def spellings(tx: Transaction, column: str, among: Iterable[str]) -> set[Spelling]:
-    """By "word" or "key", of the names that the reader may see."""
-    query = _SPELLINGS_BY[column]
-    if tx.hidden_channels:
-        query = query.where(_USES_OF_NAME.where(tx.may_see(assertions.c.channel_id)).exists())
+def spellings(
+    tx: Transaction, column: str, among: Iterable[str], *, family: str | None = None, ended: bool = False
+) -> set[Spelling]:
+    """By "word" or "key", of the names that the reader may see. With `ended`, of those in an ending."""
+    query = _spellings_by(column, family)
+    if tx.hidden_channels or ended:
+        uses = _ENDINGS_OF_NAME if ended else _USES_OF_NAME
+        query = query.where(tx.visible(uses, assertions.c.channel_id).exists())
     return {
         Spelling(key, tuple(words.split(" ")))
         for some in chunks(among)
         for key, words in tx.rows(query, group=tx.group.id, among=some)
     }
+
+
+@cache
+def _spellings_by(column: str, family: str | None) -> Select[str, str]:
+    query = _SPELLINGS.where(name_words.c[column].in_(_AMONG))
+    return query.where(name_words.c.key.startswith(f"{family}:")) if family else query
+
+
+def in_aliases_with(tx: Transaction, keys: Iterable[str]) -> set[str]:
+    """Both sides of each alias that names one of these."""
+    return {key for some in chunks(keys) for key in tx.values(_IN_ALIASES, group=tx.group.id, among=some)}
+
+
+def usage(tx: Transaction, entities: Iterable[str]) -> list[Usage]:
+    """Whoever the reader is."""
+    return [
+        Usage(*row) for some in chunks(entities) for row in tx.rows(_USAGE, group=tx.group.id, among=some)
+    ]
 
 
 def add(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -101,9 +147,9 @@ def index(tx: Transaction, new: Iterable[Spelling]) -> None:
     tx.upsert(name_words, rows)
 
 
-def unindex(tx: Transaction, keys: Collection[str]) -> None:
-    for some in chunks(keys):
-        tx.run(delete(name_words).where(name_words.c.group_id == tx.group.id, name_words.c.key.in_(some)))
+def unindex(tx: Transaction, keys: Iterable[str]) -> None:
+    """Those of these names that are no longer mentioned."""
+    tx.run_each(_UNINDEX, [{"group": tx.group.id, "name": key} for key in keys])
 
 
 def point(tx: Transaction, entities: Mapping[tuple[int, str], str]) -> None:

@@ -53,10 +53,8 @@ def _count(tx: Transaction, term_lists: Collection[str], sign: int) -> Iterable[
         holders.update(set(terms))
         tx.group.term_count += sign * len(terms)
     tx.group.passage_count += sign * len(term_lists)
-    add_or_start = tx.insert(vocabulary)
-    total = {"passages": vocabulary.c.passages + add_or_start.excluded.passages}
-    tx.run_each(
-        add_or_start.on_conflict_do_update(index_elements=["group_id", "term"], set_=total),
+    tx.add_up(
+        vocabulary.c.passages,
         [
             {"group_id": tx.group.id, "term": term, "passages": sign * count}
             for term, count in holders.items()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, Table, UpdateBase, true
+from sqlalchemy import Column, ColumnElement, Connection, Executable, Row, Select, Table, UpdateBase, true
 from sqlalchemy.dialects import sqlite
 
 from reverie.language import recalled
@@ -104,25 +104,13 @@ class Transaction:
         if isinstance(statement, UpdateBase):
             self.written.add(statement.table.description)
 
-    def insert(self, table: Table) -> Any:
-        """An insert that offers `on_conflict_do_update`, which both databases spell alike."""
-        if self.is_sqlite:
-            return sqlite.insert(table)
-        from sqlalchemy.dialects import postgresql
-
-        return postgresql.insert(table)
-
     def upsert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
-            insert = self.insert(table)
-            keys = table.primary_key.columns.keys()
-            latest = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-            merge = (
-                insert.on_conflict_do_update(index_elements=keys, set_=latest)
-                if latest
-                else insert.on_conflict_do_nothing()
-            )
-            self.run_each(merge, rows)
+            self.run_each(_upserting(table, tuple(rows[0]), self.is_sqlite), rows)
+
+    def add_up(self, total: Column[int], rows: Sequence[Mapping[str, Any]]) -> None:
+        """Like `upsert`, but adds to the `total` that a row has."""
+        self.run_each(_adding_up(total, self.is_sqlite), rows)
 
     def owns(self, id_column: ColumnElement[int], shift: int = 0) -> ColumnElement[bool]:
         """The row belongs to this group."""
@@ -138,6 +126,30 @@ class Transaction:
 
     def may_see(self, channel_column: ColumnElement[int]) -> ColumnElement[bool]:
         return channel_column.not_in(self.hidden_channels) if self.hidden_channels else true()
+
+
+def _insert(table: Table, is_sqlite: bool) -> Any:
+    """One that offers `on_conflict_do_update`, which both databases spell alike."""
+    if is_sqlite:
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
+
+
+@cache  # building one takes longer than running it
+def _upserting(table: Table, names: tuple[str, ...], is_sqlite: bool) -> Any:
+    insert, keys = _insert(table, is_sqlite), table.primary_key.columns.keys()
+    if latest := {name: insert.excluded[name] for name in names if name not in keys}:
+        return insert.on_conflict_do_update(index_elements=keys, set_=latest)
+    return insert.on_conflict_do_nothing()
+
+
+@cache
+def _adding_up(total: Column[int], is_sqlite: bool) -> Any:
+    insert, keys = _insert(total.table, is_sqlite), total.table.primary_key.columns.keys()
+    summed = {total.name: total + insert.excluded[total.name]}
+    return insert.on_conflict_do_update(index_elements=keys, set_=summed)
 
 
 def within_group(id_: int) -> int:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, func, insert, or_, select
 from sqlalchemy.exc import DataError, IntegrityError
 
+from reverie.store import authorship, directory
 from reverie.store.archive.manifest import EXPORTED
 from reverie.store.archive.portable import Fields, RowError
 from reverie.store.experience.partition import Partition
@@ -44,6 +45,10 @@ def add(tx: Transaction, name: str, rows: Sequence[Fields]) -> None:
         tx.run_each(insert(EXPORTED[name].table), rows)
     except (DataError, IntegrityError):
         raise RowError(f"ends a run of {name} in which a key repeats, or a value does not fit") from None
+    if name == messages.name:
+        authorship.count(tx, rows, +1)
+    elif name == people.name:
+        directory.file_names(tx, rows)
 
 
 def have_loose_ends(tx: Transaction) -> bool:
