@@ -21,6 +21,10 @@ def own_in_turn(memory, first, second):
         ("POT-12", "pot 12"),
         ("the pottery wheel", "the potery wheel"),
         ("the delivery scheudle", "the delivery schedule"),
+        ("the orders db", "the orders database"),
+        ("the kubernetes dashboard", "the k8s dashboard"),
+        ("the clay inv report", "the clay inventory report"),
+        ("the kiln temperature log export", "the KTL export"),
     ],
 )
 def test_spellings_merge(memory, first, second):
@@ -32,6 +36,8 @@ def test_spellings_merge(memory, first, second):
     ("first", "second"),
     [
         ("POT-73", "POT-37"),
+        ("the car rota", "the carpet rota"),
+        ("the pg rota", "the packing rota"),
         ("the water tank", "the waiter tank"),
         ("the shop api v1", "the shop api v2"),
         ("the shop api", "the shop api v2"),

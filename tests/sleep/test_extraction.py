@@ -352,3 +352,53 @@ def test_two_handovers_can_share_a_verb(hear):
         (BEN, "hi"), (CY, "hi"), (ADA, "I am handing the newsletter to Ben and the mailing list to Cy")
     )
     assert triples(facts) == {(BEN, "owns", "the newsletter"), (CY, "owns", "the mailing list")}
+
+
+@pytest.mark.parametrize(
+    ("parts", "triple"),
+    [
+        (
+            ["the fare review is blocked on", "the union vote"],
+            ("the union vote", "blocks", "the fare review"),
+        ),
+        (["the fare review", "is due friday"], ("the fare review", "due", "2025-03-07")),
+        (["route-planner", "depends on", "fare-store"], ("route-planner", "depends_on", "fare-store")),
+    ],
+)
+def test_a_sentence_can_be_spread_over_messages_and_cites_each(hear, parts, triple):
+    (fact,) = hear(*((ADA, part) for part in parts))
+    assert triples([fact]) == {triple}
+    assert [citation.quote for citation in fact.evidence] == parts
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        [(ADA, "the fare review is blocked on"), (BEN, "the canteen has soup")],
+        [(ADA, "the fare review is blocked on"), (ADA, "the union vote", 1)],
+    ],
+)
+def test_another_person_or_another_day_does_not_finish_a_sentence(hear, said):
+    assert hear(*said) == []
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [(ADA, "Because the old ones jam in the rain.")],
+        [(ADA, "reason: the old ones jam in the rain")],
+        [(BEN, "oh, why?"), (ADA, "the old ones jam in the rain")],
+    ],
+)
+def test_a_reason_can_come_in_a_later_message(hear, later):
+    (fact,) = hear((ADA, "We decided to replace the ticket machines."), *later)
+    assert fact.reason == "the old ones jam in the rain"
+    assert fact.evidence[-1].quote == later[-1][1]
+
+
+@pytest.mark.parametrize(
+    "later", [[(ADA, "I'm off to lunch")], [(BEN, "because you like shiny things")], [(BEN, "why?")]]
+)
+def test_other_talk_after_a_decision_is_not_its_reason(hear, later):
+    (fact,) = hear((ADA, "We decided to replace the ticket machines."), *later)
+    assert fact.reason is None

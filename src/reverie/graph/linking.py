@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from reverie.graph.abbreviations import IN_FULL
 from reverie.graph.names import KIND_WORDS, Family, is_identifier, read_name
 from reverie.language.terms import stem, terms, words
 from reverie.language.typos import stems_one_slip_from
@@ -13,7 +14,7 @@ from reverie.store.transaction import Transaction
 
 _MOST_CANDIDATES = 30
 _MOST_CITED = 8
-_SYNONYMS = {
+_SYNONYMS = IN_FULL | {
     stem(word): stem(group.split()[0])
     for group in (
         "migration move switch switchover cutover transition port",
@@ -45,6 +46,9 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
     # "The launch of the shop" is a launch, as is "the shop launch".
     head = read_name(phrase.partition(" of ")[0], family).words[-1]
     telling = set(asked) - KIND_WORDS
+    telling |= {
+        word for pair in IN_FULL.items() if not telling.isdisjoint(pair) for word in pair
+    } - KIND_WORDS
     spellings = [
         name for name in mentions.spellings(tx, "word", telling) if Family.of_key(name.key) is family
     ]

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reverie.assertions import ALIAS, FINISHED
+from reverie.graph.abbreviations import IN_FULL
 from reverie.graph.names import Family, Name, is_identifier, read_name
 from reverie.language.likeness import is_english
 from reverie.sleep.people import Roster
-from reverie.sleep.shortening import Use, clips, may_shorten, misspells, overlap, shortens
+from reverie.sleep.shortening import Use, clips, may_shorten, overlap, respells, shortens
 from reverie.store.mentions import Occurrence
 
 MentionId = tuple[int, str]  # an assertion's id, and a side
@@ -51,7 +52,7 @@ def _use(mention: Occurrence) -> Use:
 
 
 def _respelt(mentions: list[Occurrence], rulings: Rulings) -> list[Occurrence]:
-    """Each mistyped name as the one name that it is a slip from."""
+    """Each mistyped or abbreviated name as the one name that it can stand for."""
     first_uses = {_name(mention): mention for mention in reversed(mentions)}
     by_word = defaultdict(list)
     for name in first_uses:
@@ -60,10 +61,10 @@ def _respelt(mentions: list[Occurrence], rulings: Rulings) -> list[Occurrence]:
     meant = {}
     for name in first_uses:
         family = Family.of_key(name.key)
-        if name.key in rulings.split or all(map(is_english, name.words)):
+        if name.key in rulings.split or all(is_english(word) and word not in IN_FULL for word in name.words):
             continue
         near = (other for word in name.words for other in by_word[word] if Family.of_key(other.key) is family)
-        right = sorted(other for other in near if misspells(family, name.words, other.words))
+        right = sorted(other for other in near if respells(family, name.words, other.words))
         if len({other.key for other in right}) == 1:
             meant[name] = first_uses[right[0]]
     return [

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reverie.graph.abbreviations import stands_for
 from reverie.graph.names import KINDS_OF_ASSET, KINDS_OF_WORK, Family, Name, is_identifier
 from reverie.language.likeness import is_english
 from reverie.language.terms import stem
@@ -24,18 +25,24 @@ class Use(NamedTuple):
 
 def may_shorten(family: Family, short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     """Whatever `shortens` or `recalls` accepts passes this first, so it bounds what a new name can affect."""
-    return overlap(short, long) >= (0.5 if family is Family.DECISION else 1) or misspells(family, short, long)
+    return overlap(short, long) >= (0.5 if family is Family.DECISION else 1) or respells(family, short, long)
 
 
-def misspells(family: Family, wrong: tuple[str, ...], right: tuple[str, ...]) -> bool:
-    """The same words but for one slip, which makes an English word into none: "the shop sytem"."""
-    if family is not Family.THING or len(wrong) != len(right) or len(wrong) < 2:
+def respells(family: Family, odd: tuple[str, ...], plain: tuple[str, ...]) -> bool:
+    """The same words but for one, which is mistyped ("the shop sytem") or abbreviated ("the db upgrade")."""
+    if family is not Family.THING or not 1 < len(odd) <= len(plain):
         return False
-    differing = [pair for pair in zip(wrong, right, strict=True) if pair[0] != pair[1]]
-    if len(differing) != 1:
+    place = next((place for place, word in enumerate(odd) if word != plain[place]), len(odd) - 1)
+    end = place + 1 + len(plain) - len(odd)
+    if odd[place + 1 :] != plain[end:]:
         return False
-    [(typed, meant)] = differing
-    return is_english(meant) and not is_english(typed) and meant in stems_one_slip_from(typed)
+    typed, meant = odd[place], plain[place:end]
+    return stands_for(typed, meant) or (
+        not meant[1:]
+        and is_english(meant[0])
+        and not is_english(typed)
+        and meant[0] in stems_one_slip_from(typed)
+    )
 
 
 def overlap(short: tuple[str, ...], long: tuple[str, ...]) -> float:

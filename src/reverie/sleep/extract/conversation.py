@@ -71,7 +71,8 @@ class Conversation:
         self._topics: list[Topic] = []  # the one most in focus is last
         self._focus_since = 0
         self.is_thread = any(b.utterance.at - a.utterance.at > _THREAD_PAUSE for a, b in pairwise(turns))
-        self._order = {turn.utterance.id: turn.index for turn in turns}
+        said = (part for turn in turns for part in turn.parts)
+        self._order = {part.id: number for number, part in enumerate(said)}
 
     def begin(self, turn: Turn, moves: list[Move]) -> None:
         self.moves = moves

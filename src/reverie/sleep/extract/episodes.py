@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import tzinfo
 
 from reverie.assertions import Assertion
-from reverie.sleep.extract import deciding, gate, holding, progress, reading, replies
+from reverie.sleep.extract import bursts, deciding, gate, holding, progress, reading, reasons, replies
 from reverie.sleep.extract.conversation import Conversation
 from reverie.sleep.extract.moves import Move, Turn
 from reverie.sleep.extract.own_words import is_banter, turns_of
@@ -52,13 +52,14 @@ def follow(turns: Sequence[Turn], moves: dict[int, list[Move]], zone: tzinfo) ->
             holding.ask_about(conversation, turn)
             for move in conversation.moves:
                 _RULES[move.act](conversation, move)
+            reasons.explain(conversation, turn)
             replies.correct(conversation, turn)
             conversation.notice_keys(turn)
     return conversation.assertions()
 
 
 def _turns(episode: Transcript) -> list[Turn]:
-    return [] if is_banter(episode.channel, episode.utterances) else turns_of(episode)
+    return [] if is_banter(episode.channel, episode.utterances) else bursts.joined(turns_of(episode))
 
 
 def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:

@@ -57,6 +57,7 @@ _PAST_NEED = re.compile(r"(?i)(?:depended|relied|needed|required)\b")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|they)\b")
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 _WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
+_PARTICLE = re.compile(r"(?i)(?:out|up|off|down|back|over|around|in|on|to) (?:the|an?|my|our|some) ")
 _IDIOM = re.compile(
     r"(?i)ll (?:pass(?: on\b|\W*$)|have to\b|be (?:back|there|here|late)\b)"
     r"|^\W*mine is\b|\bfull responsibility"
@@ -109,10 +110,10 @@ def _lead_in(move: Move) -> str:
     return " ".join([*move.opening.split()[-2:], move.signal])
 
 
-def _is_no_commitment(move: Move) -> bool:
-    """Whether it is an idiom such as "I'll pass", or its task is a lone verb, as in "I'll buy it"."""
-    is_lone_verb = _WILL.search(move.signal) and any(task.isalpha() for task in move.texts("task"))
-    return bool(is_lone_verb or _IDIOM.search(move.sentence))
+def names_no_work(move: Move) -> bool:
+    """Whether the task is only a piece of a verb phrase, as in "I'll buy it" or "I'll dig out the map"."""
+    is_promise = _WILL.search(move.signal)
+    return any((is_promise and task.isalpha()) or _PARTICLE.match(task) for task in move.texts("task"))
 
 
 def _is_recounted(move: Move) -> bool:
@@ -128,7 +129,7 @@ def _is_in_quotation_marks(move: Move) -> bool:
 
 # What only looks like each act.
 _RULED_OUT: dict[str, Callable[[Move], object]] = {
-    "take": _is_no_commitment,
+    "take": lambda move: names_no_work(move) or _IDIOM.search(move.sentence),
     "hold": lambda move: _AFTER_EVENT.match(move.sentence) and "date" not in move.frame.roles,
     "due": lambda move: _MISSED_DATE.search(move.opening + move.signal),
     "done": _is_unfinished,

@@ -42,11 +42,19 @@ def _certainty(frame: Frame) -> float:
 
 @dataclass(frozen=True)
 class Turn:
-    """`text` is the author's own words, at the offsets that they have in the utterance."""
+    """`text` is the author's own words, at the offsets that they have in the utterance.
+
+    `rest` is the later messages in which the sentence goes on. Each follows in `text` after one space.
+    """
 
     index: int
     utterance: Utterance
     text: str
+    rest: tuple[Utterance, ...] = ()
+
+    @property
+    def parts(self) -> tuple[Utterance, ...]:
+        return self.utterance, *self.rest
 
     @cached_property
     def speaker(self) -> Mention | None:
@@ -55,15 +63,24 @@ class Turn:
 
     @cached_property
     def sentences(self) -> list[Range]:
-        return sentences(self.utterance.text)
+        return sentences(" ".join(part.text for part in self.parts))
+
+    def around(self, *ranges: Range) -> list[Range]:
+        """The whole sentences that these ranges touch."""
+        return [sentence for sentence in self.sentences if any(overlaps(found, sentence) for found in ranges)]
 
     def spans(self, *ranges: Range) -> tuple[Span, ...]:
-        """The whole sentences that these ranges touch."""
-        return tuple(
-            Span(self.utterance.id, first, last)
-            for first, last in self.sentences
-            if any(overlaps(found, (first, last)) for found in ranges)
-        )
+        """Those sentences, as slices of the stored messages."""
+        touched, spans, offset = self.around(*ranges), list[Span](), 0
+        for part in self.parts:
+            size = len(part.text)
+            spans += (
+                Span(part.id, max(first - offset, 0), min(last - offset, size))
+                for first, last in touched
+                if overlaps((first, last), (offset, offset + size))
+            )
+            offset += size + 1
+        return tuple(spans)
 
 
 @dataclass(frozen=True)
@@ -96,8 +113,8 @@ class Move:
     @cached_property
     def bounds(self) -> Range:
         """Of the sentence that holds the signal."""
-        spans = self.turn.spans((self.frame.start, self.frame.end))
-        return spans[0].start, spans[-1].end
+        touched = self.turn.around((self.frame.start, self.frame.end))
+        return touched[0][0], touched[-1][1]
 
     @property
     def sentence(self) -> str:

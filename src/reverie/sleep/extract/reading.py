@@ -7,7 +7,7 @@ from dataclasses import replace
 from reverie.language.passages import Range
 from reverie.models.tagger import Frame, Tagger
 from reverie.sleep.extract import anchors, gate
-from reverie.sleep.extract.mood import is_meant
+from reverie.sleep.extract.mood import is_meant, names_no_work
 from reverie.sleep.extract.moves import Move, Turn, overlaps
 
 _ARTICLE_AND_NOUN = re.compile(r"(?i)(the|our) \w[\w-]*")
@@ -35,7 +35,7 @@ def _sifted(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
     for move in moves:
         if anchors.is_trusted(move) and is_meant(move) and not _is_description(move, moves):
             yield from _ungapped(move)
-        elif mention := move.as_mention():
+        elif not names_no_work(move) and (mention := move.as_mention()):
             yield mention
 
 

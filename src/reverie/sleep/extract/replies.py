@@ -107,7 +107,7 @@ def _slot(assertion: Assertion) -> tuple[str, Mention | None] | None:
 
 
 def _cites(spans: tuple[Span, ...], turn: Turn) -> bool:
-    return any(span.message_id == turn.utterance.id for span in spans)
+    return any(span.message_id == part.id for span in spans for part in turn.parts)
 
 
 def _last_heard(conversation: Conversation, turn: Turn) -> Turn | None:
