@@ -38,7 +38,7 @@ def _first_token_served(api: Api, chat: tuple[int, str]) -> Iterator[bytes]:
 
 
 def _forget_unscrubbed(memory: Memory, key: str) -> None:
-    with patch("reverie.sleep.forgetting.scrub"):
+    with patch("reverie.forgetting.requests.scrub"):
         memory.forget(source_id=key)
 
 

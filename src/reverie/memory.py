@@ -110,7 +110,7 @@ class Memory:
     def agent(self) -> "Agent":
         from reverie.experience import Agent
 
-        return Agent(self._scope, self._embedder, self.settings)
+        return Agent(self._scope, self._embedder, self.settings, self._chat_model)
 
     @cached_property
     def _upkeep(self) -> "Upkeep":
