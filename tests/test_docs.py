@@ -1,9 +1,16 @@
 import re
+import shlex
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from reverie import Memory, Settings
+from reverie.chat import Chats
+from reverie.cli import main
+from reverie.curation import Graph
+from reverie.experience import Agent
+from reverie.skills import Skills
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -37,9 +44,28 @@ def test_links_lead_to_a_file_and_a_heading_that_exist(page):
             assert anchor in {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
 
 
-def test_the_readme_lists_every_page():
-    readme = page_text("README.md")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+def test_the_quickstart_prints_what_it_shows(tmp_path, monkeypatch, capsys):
+    page = page_text("docs/quickstart.md")
+    monkeypatch.chdir(tmp_path)
+    Path("team.jsonl").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1], "utf-8")
+    steps = re.findall(r"^\$ reverie (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
+
+    assert len(steps) == page.count("\n$ ") > 0
+    for command, shown in steps:
+        assert main(shlex.split(command)) == 0
+        printed = capsys.readouterr().out.splitlines()
+        assert [line for line in printed if line in shown.splitlines()] == shown.splitlines(), command
+
+
+def test_the_index_lists_every_page():
+    index = page_text("docs/index.md")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"({page.name}" not in index] == ["index.md"]
+
+
+def test_the_architecture_shows_the_layers_that_are_enforced():
+    contract, _ = tomllib.loads(page_text("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    rows = re.findall(r"^\| (`.*?) \|", page_text("docs/architecture.md"), re.MULTILINE)
+    assert ["__main__", *(row.replace("`", "").replace(",", " |") for row in rows)] == contract["layers"]
 
 
 def test_every_setting_is_documented():
@@ -47,6 +73,10 @@ def test_every_setting_is_documented():
     assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in page] == []
 
 
-def test_every_method_of_memory_is_documented():
-    page = page_text("docs/library.md")
-    assert [name for name in vars(Memory) if name[0] != "_" and not re.search(rf"\b{name}\b", page)] == []
+@pytest.mark.parametrize(
+    ("area", "page"),
+    [(Memory, "library"), (Graph, "library"), (Agent, "experience"), (Chats, "chat"), (Skills, "skills")],
+)
+def test_every_method_is_documented(area, page):
+    text = page_text(f"docs/{page}.md")
+    assert [name for name in vars(area) if name[0] != "_" and not re.search(rf"\b{name}\b", text)] == []
