@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from reverie import Memory, NotFoundError
@@ -7,11 +5,7 @@ from reverie import Memory, NotFoundError
 ADDRESS = "odile@example.org"
 
 
-def on_disk(path):
-    return b"".join(file.read_bytes() for file in Path(path).parent.glob(f"{Path(path).name}*")).lower()
-
-
-def test_every_field_is_redacted_before_it_reaches_the_disk(sqlite_db):
+def test_every_field_is_redacted_before_it_reaches_the_disk(sqlite_db, disk_bytes):
     with Memory(sqlite_db) as memory:
         agent = memory.agent.named(ADDRESS)
         node = agent.add(ADDRESS, ADDRESS, tags=[ADDRESS], aliases=[ADDRESS], properties={ADDRESS: [ADDRESS]})
@@ -24,16 +18,16 @@ def test_every_field_is_redacted_before_it_reaches_the_disk(sqlite_db):
         agent.end_session(session, True, ADDRESS)
         assert call.properties["arguments"]["login"]["password"].startswith("[secret:")
         assert agent.search(ADDRESS).hits
-        stored = on_disk(sqlite_db)
+        stored = disk_bytes(sqlite_db)
     assert [word for word in (b"odile", b"plumtree", b"73914620") if word in stored] == []
 
 
 @pytest.mark.parametrize("way", ["remove", "purge", "update", "channel", "author", "group"])
-def test_what_is_removed_leaves_no_bytes(sqlite_db, way):
+def test_what_is_removed_leaves_no_bytes(sqlite_db, disk_bytes, way):
     with Memory(sqlite_db) as memory:
         agent = memory.agent
         node = agent.add("Quixglaz", "quixglaz", tags=["quixglaz"], channel="lab", at="2020-01-01")
-        assert b"quixglaz" in on_disk(sqlite_db)
+        assert b"quixglaz" in disk_bytes(sqlite_db)
         {
             "remove": lambda: agent.remove(node.id),
             "purge": lambda: memory.sleep(purge_dormant=True),
@@ -42,7 +36,7 @@ def test_what_is_removed_leaves_no_bytes(sqlite_db, way):
             "author": lambda: memory.forget(author="Agent"),
             "group": lambda: memory.forget(group=True),
         }[way]()
-        assert b"quixglaz" not in on_disk(sqlite_db)
+        assert b"quixglaz" not in disk_bytes(sqlite_db)
 
 
 def test_removing_a_session_takes_its_steps_and_their_edges(agent):

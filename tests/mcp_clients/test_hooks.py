@@ -2,10 +2,10 @@ import json
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
+from http_server import eventually
 
 from reverie import Memory
 
@@ -40,11 +40,9 @@ def turn(role, content):
 
 
 def capture(db, memory, file, *options, messages):
-    expected, deadline = memory.status().messages + messages, time.monotonic() + 120
+    expected = memory.status().messages + messages
     assert hook(db, {"hook_event_name": "Stop", "transcript_path": str(file)}, *options) == ""
-    while (status := memory.status()).messages < expected or status.pending_sleep:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    eventually(lambda: (status := memory.status()).messages >= expected and not status.pending_sleep)
 
 
 def test_a_prompt_gets_public_context_which_does_not_come_back_as_evidence(sqlite_db, team, jsonl):

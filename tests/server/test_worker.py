@@ -26,3 +26,4 @@ def test_a_group_that_always_fails_does_not_keep_the_others_waiting(sqlite_db, m
         finally:
             worker.stop()
             thread.join()
+        assert [pool.get(group).status().pending_sleep for group in "ab"] == [1, 0]
