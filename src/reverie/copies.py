@@ -58,6 +58,10 @@ def backlogs(scope: Scope) -> dict[Consumer, int]:
 def detach(scope: Scope, engine: str) -> None:
     if engine not in (Consumer.QDRANT, Consumer.NEO4J):
         raise InputError(f"{engine!r} cannot be detached: name qdrant or neo4j.")
+    engines = scope.database.engines
+    if engines.has_graph_of(scope.group) if engine == Consumer.NEO4J else engine in engines.on:
+        # A new copy would start at once, and the old one be left where no `forget` could reach it.
+        raise InputError(f"{engine} is still switched on: unset {SWITCHES[Consumer(engine)]} first.")
     for part in _parts(scope):
         with part.writing() as tx:
             following.stop(tx, Consumer(engine))

@@ -309,13 +309,17 @@ class Unconfirmed:
 
 @dataclass(frozen=True, slots=True)
 class ForgetReport:
-    """`facts` counts those that cite the messages, and `experience` the nodes that go with them."""
+    """`facts` counts those that cite the messages, and `experience` the nodes that go with them.
+
+    `notice` is set if a scale-out engine could not be reached, and so still holds some of it.
+    """
 
     messages: int
     episodes: int
     facts: int
     dry_run: bool
     experience: int = 0
+    notice: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ def test_copies_fails_for_an_engine_that_lost_its_settings_until_it_is_detached(
         configured.setenv("QDRANT_URL", ":memory:")
         configured.setenv("QDRANT_COLLECTION", "reverie")
         assert reverie.json("copies") == [{"engine": "qdrant", "waiting": 0, "problem": None}]
+        assert "unset QDRANT_URL" in reverie.refused("copies", "--detach", "qdrant")
     status, out, _ = reverie("copies")
     assert (status, "QDRANT_URL" in out) == (1, True)
     assert reverie.json("copies", "--detach", "qdrant") == []

@@ -30,6 +30,15 @@ def nowhere():
 
 
 @pytest.fixture
+def silent(monkeypatch):
+    """An address of our own that takes connections and never answers: an engine that hangs."""
+    for adapter in ("bucket", "engines", "neo4j"):
+        monkeypatch.setattr(f"reverie.store.scale.{adapter}.TIMEOUT_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        yield f"127.0.0.1:{listening.getsockname()[1]}"
+
+
+@pytest.fixture
 def qdrant(tmp_path):
     """Each engine's fixture is its settings."""
     client = pytest.importorskip("qdrant_client")
@@ -87,7 +96,7 @@ def bucket():
     keys = {"aws_access_key_id": parts.username, "aws_secret_access_key": parts.password}
     made = boto3.resource("s3", endpoint_url=address, **keys).create_bucket(Bucket=f"test-{uuid.uuid4().hex}")
     yield made
-    for each in made.objects.all():
+    for each in made.object_versions.all():
         each.delete()
     made.delete()
 

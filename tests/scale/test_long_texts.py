@@ -66,7 +66,7 @@ def test_edits_move_too_and_redacting_and_forgetting_reach_the_bucket(db, s3, bu
         assert contents(bucket) == [kept, LONG, f"{LONG} Really."]
         memory.redact(memory.search("zeppelin")[0].id, "zeppelin")
         assert ["zeppelin" in text for text in contents(bucket)] == [False, False]
-        memory.forget(source_id="long")
+        assert memory.forget(source_id="long").notice is None
         assert contents(bucket) == [kept]
 
 
@@ -79,10 +79,54 @@ def test_an_outage_loses_nothing_and_forgetting_outlasts_it(db, s3, bucket, json
         assert (hit.source_id, hit.text) == ("long", LONG[:2000])
         with pytest.raises(ServiceError, match="bucket cannot be used"):
             cut_off.export(tmp_path / "all.jsonl")
-        cut_off.forget(source_id="long")
+        assert "s3" in cut_off.forget(source_id="long").notice
         assert (cut_off.search("zeppelin"), contents(bucket)) == ([], [LONG])
         memory.sleep()
         assert contents(bucket) == []
+
+
+def test_forgetting_leaves_no_version_in_a_bucket_that_keeps_them(db, s3, bucket, jsonl):
+    bucket.Versioning().enable()
+    with opened(db, s3) as memory:
+        memory.import_path(jsonl(LINE), embed=False)
+        memory.sync_copies()
+        memory.forget(source_id="long")
+    assert list(bucket.object_versions.all()) == []
+
+
+def test_forgetting_in_a_backup_spares_what_only_the_live_store_has(sqlite_db, s3, bucket, jsonl, tmp_path):
+    with opened(sqlite_db, s3) as memory:
+        memory.remember("Hello", source_id="short")
+        memory.sync_copies()
+        memory.backup(tmp_path / "backup.db")
+        memory.import_path(jsonl(LINE), embed=False)
+        memory.sync_copies()
+    with opened(tmp_path / "backup.db", s3) as backup:
+        backup.forget(source_id="short")
+    assert contents(bucket) == [LONG]
+
+
+def test_an_object_that_was_lost_is_named_and_its_message_can_be_forgotten(db, s3, bucket, jsonl, tmp_path):
+    with opened(db, s3) as memory:
+        memory.import_path(jsonl(LINE), embed=False)
+        memory.sync_copies()
+        [lost] = bucket.objects.all()
+        lost.delete()
+        with pytest.raises(ServiceError, match=f"no object {lost.key}"):
+            memory.export(tmp_path / "all.jsonl")
+        assert memory.forget(source_id="long").messages == 1
+
+
+def test_a_bucket_that_hangs_holds_up_one_read_and_not_each(db, s3, jsonl, silent):
+    with opened(db, s3) as memory:
+        memory.import_path(jsonl(LINE), embed=False)
+        memory.sync_copies()
+        episode = memory.episodes()[0].id
+    with opened(db, {**s3, "s3_endpoint_url": f"http://{silent}"}) as cut_off:
+        for cause in ("ReadTimeout", "a moment ago"):
+            with pytest.raises(ServiceError, match=cause):
+                cut_off.episode(episode)
+        assert cut_off.search("zeppelin")[0].text == LONG[:2000]
 
 
 def test_the_engines_work_together_and_the_doctor_tries_each(

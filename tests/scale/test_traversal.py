@@ -141,6 +141,29 @@ def test_forgetting_reaches_neo4j_after_an_outage_too(db, chain, neo4j, bolt, no
         assert bolt(NAMES) == []
 
 
+def test_a_slow_catch_up_does_not_put_back_what_was_forgotten_meanwhile(db, chain, neo4j, bolt, monkeypatch):
+    from reverie.store.scale.neo4j import Neo4jGraph
+
+    def overtaken(*given):
+        monkeypatch.undo()
+        other.forget(channel="handover")
+        Neo4jGraph.replace(*given)
+        raise SystemExit  # before it can find that it was overtaken
+
+    with opened(db, neo4j) as memory, opened(db, neo4j) as other:
+        monkeypatch.setattr(Neo4jGraph, "replace", overtaken)
+        with pytest.raises(SystemExit):
+            memory.sync_copies()
+        assert "Omar" not in names(other)
+
+
+def test_a_server_that_hangs_is_given_up_on(sqlite_db, silent):
+    settings = {"neo4j_url": f"bolt://{silent}", "neo4j_databases": {"default": "graph"}}
+    with opened(sqlite_db, settings) as memory:
+        memory.state("Dana", "owns", "ledger")
+        assert "neo4j" in memory.forget(group=True).notice
+
+
 def test_an_emptied_database_is_done_without_until_sleep_fills_it(db, chain, neo4j, bolt):
     with opened(db, neo4j) as memory:
         memory.sleep()

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from reverie.assertions import FINISHED
 from reverie.awake.intake import forgotten_mark, member_mark
@@ -17,8 +18,10 @@ from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
     audit,
+    authorship,
     changes,
     directory,
+    episodes,
     erasure,
     messages,
 )
@@ -37,10 +40,11 @@ def forget(
 ) -> ForgetReport:
     """`store_pending` brings in the target's messages that are still on their way to memory."""
     try:
-        return _hide(scope, consolidator, target, store_pending, dry_run=dry_run)
+        report = _hide(scope, consolidator, target, store_pending, dry_run=dry_run)
     finally:
-        if not dry_run:
-            scrub(scope)  # a second try, after a crash or a full disk, finds no message but owes this
+        # A second try, after a crash or a full disk, finds no message but owes this.
+        notice = None if dry_run else scrub(scope)
+    return replace(report, notice=notice)
 
 
 def _hide(
@@ -84,10 +88,10 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
     if scope.reader is not None:
         raise InputError("A reader cannot forget the whole group: open the store without one.")
     with scope.reading() if dry_run else scope.writing() as tx:
-        totals, view = messages.totals(tx), GraphView(tx)
+        totals, view = authorship.totals(tx), GraphView(tx)
         facts = [period for period in view.everything() if period.predicate != FINISHED]
         node_ids = experience.everything(tx)
-        report = ForgetReport(totals.messages, totals.episodes, len(facts), dry_run, len(node_ids))
+        report = ForgetReport(totals.messages, episodes.count(tx), len(facts), dry_run, len(node_ids))
         if not dry_run:
             audit.note(tx, "group.forget", count=totals.messages)
             erasure.clear_group(tx)
@@ -95,9 +99,7 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
                 erasure.clear_group(recorded)
             tx.group.secret = secrets.token_bytes(32)
             changes.owe_scrub(tx)
-    if not dry_run:
-        scrub(scope)
-    return report
+    return report if dry_run else replace(report, notice=scrub(scope))
 
 
 def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Deletion]) -> int:

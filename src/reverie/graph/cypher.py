@@ -1,7 +1,7 @@
 """The graph as Neo4j holds it, and which Cypher may be run on it."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reverie import moments
 from reverie.assertions import FINISHED
@@ -10,6 +10,9 @@ from reverie.graph.view import GraphView
 from reverie.settings import NOBODY
 from reverie.store import nodes
 from reverie.store.scope import Scope
+
+if TYPE_CHECKING:
+    from reverie.store.scale.neo4j import Contents
 
 _LONGEST_QUERY = 10_000
 _OPENING = re.compile(r"\s*(?:MATCH|OPTIONAL|RETURN|UNWIND|WITH)\b", re.IGNORECASE)
@@ -34,7 +37,11 @@ def require_read_only(query: str) -> None:
 
 
 def bring_up(scope: Scope, key: int) -> None:
-    """Gives Neo4j every period of every fact, as someone in no private channel sees them."""
+    scope.database.engines.neo4j.graph(scope.group, key).replace(lambda: _contents(scope))
+
+
+def _contents(scope: Scope) -> "Contents":
+    """Every period of every fact, as someone in no private channel sees them."""
     with Scope(scope.database, scope.group, NOBODY).reading() as tx:
         periods = [period for period in GraphView(tx).everything() if period.predicate != FINISHED]
         sides = {side.key: side.name for period in periods for side in (period.subject, period.object)}
@@ -56,7 +63,7 @@ def bring_up(scope: Scope, key: int) -> None:
         )
         for period in periods
     }
-    scope.database.engines.neo4j.graph(scope.group, key).replace(entities, facts)
+    return entities, facts
 
 
 def _written(moment: int) -> str | None:

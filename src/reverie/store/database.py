@@ -41,7 +41,7 @@ class Database:
         self._closed = False
         self.name = location if self.is_sqlite else self._engine.url.set(query={}).render_as_string()
         self.engines = Engines(self, settings or Settings())
-        movable_text.fetchers[self._engine.dialect] = lambda name: self.engines.bucket.get(name)
+        movable_text.fetchers[self._engine.dialect] = self.engines.long_text
 
     def close(self) -> None:
         self._closed = True

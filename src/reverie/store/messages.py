@@ -11,12 +11,10 @@ from reverie.errors import NotFoundError, ServiceError
 from reverie.records import StoredMessage
 from reverie.store import authorship, fingerprints
 from reverie.store.changes import Consumer
-from reverie.store.movable_text import as_stored, at_hand
+from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand, may_have_object
 from reverie.store.scale import following
 from reverie.store.schema import channels, forgotten, messages, people, revisions
 from reverie.store.transaction import AnyRow, Transaction, chunks
-
-LONG_TEXT_BYTES = 100_000  # a longer text goes to the bucket, if there is one
 
 _AUTHOR = people.c.id == messages.c.author_id
 _SHOWN = (
@@ -167,8 +165,11 @@ def threads_among(tx: Transaction, channel_id: int, keys: Iterable[str]) -> set[
 
 
 def remove_revisions(tx: Transaction, ids: Collection[int]) -> None:
+    if Consumer.BUCKET in following.keys(tx):
+        for place in (messages.c.id, revisions.c.message_id):
+            long = select(place).where(place.in_(ids), may_have_object(place.table.c.text))
+            following.announce(tx, [Consumer.BUCKET], tx.values(long))
     tx.run(delete(revisions).where(revisions.c.message_id.in_(ids)))
-    following.announce(tx, [Consumer.BUCKET])
 
 
 def remove(tx: Transaction, ids: Collection[int]) -> None:

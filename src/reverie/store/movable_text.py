@@ -6,6 +6,8 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, Dialect, Text, TypeDecorator, case, func, type_coerce
 
+LONG_TEXT_BYTES = 100_000  # a longer text goes to the bucket, if there is one
+
 # A value that starts with this noncharacter is a stub. Text that starts with it is stored with it doubled.
 _MARK = "\ufdd0"
 _OPENING_CHARS = 2_000
@@ -50,6 +52,12 @@ def as_stored(column: ColumnElement[str]) -> ColumnElement[str]:
 def at_hand(stored: str) -> str:
     """The text, or its opening if it was moved."""
     return stub.opening if (stub := Stub.read(stored)) else stored.removeprefix(_MARK)
+
+
+def may_have_object(column: ColumnElement[str]) -> ColumnElement[bool]:
+    """It was moved, or is long enough for a move to have been cut short. A character has up to 4 bytes."""
+    stored = as_stored(column)
+    return (func.substr(stored, 1, 1) == _MARK) | (func.length(stored) > LONG_TEXT_BYTES // 4)
 
 
 def part_of(column: ColumnElement[str], start: ColumnElement[int], stop: ColumnElement[int]) -> Any:

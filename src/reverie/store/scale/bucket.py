@@ -7,8 +7,10 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from reverie.errors import ServiceError
 from reverie.settings import Settings
-from reverie.store.scale.protocols import TIMEOUT_SECONDS, failing_as
+from reverie.store.scale.engines import TIMEOUT_SECONDS
+from reverie.store.scale.protocols import failing_as
 
 
 class Bucket:
@@ -41,7 +43,12 @@ class Bucket:
 
     def get(self, name: str) -> str:
         with _call():
-            content: bytes = self._client.get_object(Bucket=self._name, Key=name)["Body"].read()
+            try:
+                content: bytes = self._client.get_object(Bucket=self._name, Key=name)["Body"].read()
+            except self._client.exceptions.NoSuchKey:
+                raise ServiceError(
+                    f"The bucket has no object {name}: restore it, or remove what has the id in its name."
+                ) from None
             return content.decode()
 
     def names(self, prefix: str) -> set[str]:
@@ -52,7 +59,15 @@ class Bucket:
     def delete(self, names: Iterable[str]) -> None:
         with _call():
             for name in names:
-                self._client.delete_object(Bucket=self._name, Key=name)
+                for version in self._versions(name):
+                    self._client.delete_object(Bucket=self._name, Key=name, **version)
+
+    def _versions(self, name: str) -> list[dict[str, str]]:
+        """Where the bucket keeps versions, deleting by name only hides them. The newest comes last."""
+        if "VersionId" not in self._client.head_object(Bucket=self._name, Key=name):
+            return [{}]
+        pages = self._client.get_paginator("list_object_versions").paginate(Bucket=self._name, Prefix=name)
+        return [{"VersionId": each["VersionId"]} for page in pages for each in page.get("Versions", ())][::-1]
 
 
 def _call() -> AbstractContextManager[None]:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from reverie.store.scale.protocols import VectorCopy
     from reverie.store.scale.qdrant import Qdrant
 
+TIMEOUT_SECONDS = 10
+
 _RETRY_SECONDS = 30
 _EXTRAS = {Consumer.QDRANT: "qdrant", Consumer.NEO4J: "neo4j", Consumer.BUCKET: "s3"}
 SWITCHES = {
@@ -100,6 +102,18 @@ class Engines:
         except ServiceError as error:
             self._retry_at[engine] = time.monotonic() + _RETRY_SECONDS
             log.warning(f"Going on without {engine}. {error}")
+
+    def long_text(self, name: str) -> str:
+        """A bucket that hangs is left alone for a while. One that refuses costs nothing to ask again."""
+        if not self.is_worth_trying(Consumer.BUCKET):
+            raise ServiceError("The bucket did not answer a moment ago: check that it runs, and try again.")
+        started = time.monotonic()
+        try:
+            return self.bucket.get(name)
+        except ServiceError:
+            if time.monotonic() - started >= TIMEOUT_SECONDS:
+                self._retry_at[Consumer.BUCKET] = time.monotonic() + _RETRY_SECONDS
+            raise
 
     def close(self) -> None:
         with self._lock:

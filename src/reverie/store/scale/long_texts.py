@@ -5,8 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Column, LargeBinary, func, select, update
 
-from reverie.store.messages import LONG_TEXT_BYTES
-from reverie.store.movable_text import Stub, as_stored, at_hand
+from reverie.store.movable_text import LONG_TEXT_BYTES, Stub, as_stored, at_hand
 from reverie.store.scale.following import EVERYTHING
 from reverie.store.schema import messages, revisions
 from reverie.store.scope import Scope
@@ -24,9 +23,7 @@ def bring_up(scope: Scope, key: int, items: Sequence[int]) -> None:
             items = sorted({id_ for place in _PLACES for id_ in _with_long_text(tx, place)})
         for names in chunks(bucket.names(prefix), 100):
             with scope.writing() as tx:
-                owners = {int(name.split("/")[1]) for name in names}
-                stubs = (Stub.read(stored) for _, _, stored in _texts(tx, owners))
-                bucket.delete(set(names) - {stub.name for stub in stubs if stub})
+                bucket.delete(_unused(tx, names))
     for message_id in items:
         with scope.writing() as tx:
             for place, row_id, stored in _texts(tx, [message_id]):
@@ -35,6 +32,13 @@ def bring_up(scope: Scope, key: int, items: Sequence[int]) -> None:
                     stub = Stub(f"{prefix}{message_id}/{digest}", at_hand(stored))
                     bucket.put(stub.name, stub.opening)
                     tx.run(update(place.table).where(place.table.c.id == row_id).values(text=stub.written()))
+            bucket.delete(_unused(tx, bucket.names(f"{prefix}{message_id}/")))
+
+
+def _unused(tx: Transaction, names: Collection[str]) -> set[str]:
+    owners = {int(name.split("/")[1]) for name in names}
+    stubs = (Stub.read(stored) for _, _, stored in _texts(tx, owners))
+    return set(names) - {stub.name for stub in stubs if stub}
 
 
 def _with_long_text(tx: Transaction, place: Column[int]) -> list[int]:

@@ -1,6 +1,6 @@
 """Neo4j: a database for each group, since Cypher can read all of the one that it runs in."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +10,14 @@ from neo4j.exceptions import ClientError, DriverError, Neo4jError
 
 from reverie.errors import InputError, LimitError, ServiceError
 from reverie.settings import Settings
-from reverie.store.scale.protocols import TIMEOUT_SECONDS, Link, failing_as
+from reverie.store.scale.engines import TIMEOUT_SECONDS
+from reverie.store.scale.protocols import Link, failing_as
 from reverie.store.transaction import chunks
 
 MOST_ROWS = 10_000
 
 Properties = dict[str, Any]
+Contents = tuple[Mapping[str, Properties], Mapping[int, Properties]]  # entities by key, and facts by id
 
 _OWNER = "MATCH (c:Reverie) RETURN c.copy AS copy"
 _LINKS = """
@@ -38,6 +40,7 @@ class Neo4j:
                 settings.neo4j_url or "",
                 auth=(settings.neo4j_user, secret.get_secret_value()) if secret else None,
                 connection_timeout=TIMEOUT_SECONDS,
+                connection_acquisition_timeout=TIMEOUT_SECONDS,  # which covers the handshake
                 telemetry_disabled=True,
             )
 
@@ -82,8 +85,8 @@ class Neo4jGraph:
         with _call(), self.driver.session(database=self.database) as session:
             return session.run(_OWNER).value() == [self.copy]
 
-    def replace(self, entities: Mapping[str, Properties], facts: Mapping[int, Properties]) -> None:
-        """Writes only what differs, in one transaction."""
+    def replace(self, read: Callable[[], Contents]) -> None:
+        """Writes only what differs, in one transaction. `read` runs under its lock, so the last is newest."""
         with _call(), self.driver.session(database=self.database) as session:
             if session.run(_OWNER).value() != [self.copy]:
                 if session.run("MATCH (n) RETURN 1 LIMIT 1").value():
@@ -97,6 +100,7 @@ class Neo4jGraph:
             with session.begin_transaction() as tx:
                 # This takes a lock, so writers take turns; and the constraint refuses a second owner.
                 tx.run("MERGE (c:Reverie {one: 1, copy: $copy}) SET c.one = 1", copy=self.copy).consume()
+                entities, facts = read()
                 had = {e["key"]: e for e in tx.run("MATCH (e:Entity) RETURN properties(e)").value()}
                 held = {f["id"]: f for f in tx.run("MATCH ()-[f:FACT]->() RETURN properties(f)").value()}
                 for statement, rows in (

@@ -11,8 +11,6 @@ from reverie.errors import ServiceError
 from reverie.store.filters import MessageFilter
 from reverie.store.transaction import Transaction
 
-TIMEOUT_SECONDS = 10
-
 
 class VectorCandidates(Protocol):
     def nearest(

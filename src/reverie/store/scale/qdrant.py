@@ -16,7 +16,8 @@ from reverie.settings import Settings
 from reverie.store.changes import Consumer
 from reverie.store.filters import MessageFilter
 from reverie.store.scale import following
-from reverie.store.scale.protocols import TIMEOUT_SECONDS, Points, failing_as
+from reverie.store.scale.engines import TIMEOUT_SECONDS
+from reverie.store.scale.protocols import Points, failing_as
 from reverie.store.transaction import Transaction
 
 _FIELDS = ("channel", "author", "at")
