@@ -43,7 +43,9 @@ _DEFINITIONS = select(definitions.c.kind, definitions.c.body).where(
 
 def history(tx: Transaction) -> list[StoredCorrection]:
     """Oldest first. People make these one at a time, so there are few."""
-    return [StoredCorrection(*row) for row in tx.rows(_ALL, first=tx.group.ids[0], last=tx.group.ids[-1])]
+    return [
+        StoredCorrection(*row) for row in tx.rows(_ALL, first=tx.group.ids.start, last=tx.group.ids.stop - 1)
+    ]
 
 
 def save(tx: Transaction, correction: StoredCorrection) -> None:

@@ -84,4 +84,4 @@ def erase_derived(tx: Transaction, source_ids: Collection[int]) -> None:
 
 
 def _range(tx: Transaction) -> dict[str, int]:
-    return {"first": tx.group.ids[0], "last": tx.group.ids[-1]}
+    return {"first": tx.group.ids.start, "last": tx.group.ids.stop - 1}

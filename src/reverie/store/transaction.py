@@ -23,6 +23,17 @@ _PARAMETERS_PER_QUERY = 5_000
 
 
 @dataclass(slots=True)
+class Ids:
+    """Like a `range`, which would compare each of its billions of numbers with an id that is not an `int`."""
+
+    start: int
+    stop: int
+
+    def __contains__(self, id_: Any) -> bool:
+        return hasattr(id_, "__index__") and self.start <= id_ < self.stop
+
+
+@dataclass(slots=True)
 class Group:
     """A row of `groups`. A writing transaction holds its lock, and saves what was changed here."""
 
@@ -41,9 +52,9 @@ class Group:
     people_revision: int = 0
 
     @property
-    def ids(self) -> range:
+    def ids(self) -> Ids:
         """A range for each group keeps its rows together, and lets a full-text query skip the others."""
-        return range(self.id << _GROUP_BITS, (self.id + 1) << _GROUP_BITS)
+        return Ids(self.id << _GROUP_BITS, (self.id + 1) << _GROUP_BITS)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -37,7 +37,7 @@ class Numbering(NamedTuple):
         return number and (self.home if number > 0 else self.experience).ids.start + abs(number)
 
 
-_OFFSETS = range(len(Group(0, "", b"").ids))
+_OFFSETS = Group(0, "", b"").ids
 
 
 def outgoing(table: str, row: Fields, numbering: Numbering) -> Fields:
