@@ -198,7 +198,7 @@ fifth quarter years working days ago weekend winter eow 5pm İ ٣ - ,"""
 FRAGMENTS = st.sampled_from(WORDS.split())
 
 
-@settings(derandomize=True, deadline=None, max_examples=500)
+@settings(max_examples=500)
 @given(st.text() | st.lists(FRAGMENTS).map(" ".join), st.dates(), st.sampled_from(["past", "future"]))
 def test_any_text_gives_ordered_phrases_within_it(text, today, lean):
     position = 0
@@ -206,4 +206,4 @@ def test_any_text_gives_ordered_phrases_within_it(text, today, lean):
         assert position <= phrase.start < phrase.end <= len(text)
         assert phrase.first <= phrase.deadline <= phrase.last
         position = phrase.end
-    assert mentions_time(text) in (True, False)
+    assert mentions_time(f"{text} yesterday")

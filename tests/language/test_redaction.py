@@ -10,7 +10,7 @@ from reverie.language.redaction import PLACEHOLDER, Redactor
 STRICT = Redactor(b"one group")
 KEEPING_LINKS = Redactor(b"one group", keep_links=True)
 either_redactor = pytest.mark.parametrize("redactor", [STRICT, KEEPING_LINKS], ids=["strict", "keep_links"])
-repeatable = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+thorough = settings(max_examples=300)
 
 # Invented, and put together here so that secret scanners find nothing in this file.
 NOISE = "q7Rm2Xv9" * 5
@@ -245,7 +245,7 @@ private_values = st.sampled_from([*TOKENS, "+44 20 7946 0958"]) | st.from_regex(
 
 
 @either_redactor
-@repeatable
+@thorough
 @given(text=tangles)
 def test_redacting_twice_changes_nothing(text, redactor):
     once = redactor.redact(text)
@@ -253,13 +253,13 @@ def test_redacting_twice_changes_nothing(text, redactor):
 
 
 @either_redactor
-@repeatable
+@thorough
 @given(before=prose, value=private_values, after=prose)
 def test_a_private_value_gets_the_same_placeholder_in_any_prose(before, value, after, redactor):
     assert redactor.redact(f"{before} {value} {after}") == f"{before} {STRICT.redact(value)} {after}"
 
 
-@repeatable
+@thorough
 @given(
     st.uuids() | st.ip_addresses() | st.datetimes() | st.integers() | st.binary(max_size=32).map(bytes.hex)
 )
