@@ -33,6 +33,11 @@ class ModelError(ReverieError):
     """A model cannot be loaded, cannot be reached, or gave an unusable reply."""
 
 
+def keywords_only(error: ModelError) -> str:
+    """The notice for an embedding model that is down, which fails no write and no search."""
+    return f"Keyword search only. {error}"
+
+
 def told_remotely(error: ReverieError) -> str:
     """What a caller over the network is told. Where the store is, and who opens it, is for the log alone."""
     if not isinstance(error, StoreError):

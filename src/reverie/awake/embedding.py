@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Collection, Sequence
 
-from reverie.errors import ModelError, ReverieError, StoreError
+from reverie.errors import ModelError, ReverieError, StoreError, keywords_only
 from reverie.models.encoder import Encoder, Vectors, encoder_name, load_encoder, unit
 from reverie.models.endpoint import ServerReportedError
 from reverie.records import OnProgress, Progress, Stage, quietly
@@ -71,7 +71,7 @@ class Embedder:
 
     def notice_of(self, error: ReverieError) -> str:
         """Logged when it is new."""
-        notice = f"Keyword search only. {error}"
+        notice = keywords_only(error)
         if notice != self._last_notice:
             log.warning("Keyword search only. %s", error)
         self._last_notice = notice

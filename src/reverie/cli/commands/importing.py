@@ -14,7 +14,7 @@ from reverie.cli.page import Page
 from reverie.cli.progress import progress
 from reverie.cli.views import messages
 from reverie.cli.views import upkeep as views
-from reverie.errors import InputError, ModelError
+from reverie.errors import InputError, ModelError, keywords_only
 from reverie.records import ImportReport, SleepRun, Stage
 from reverie.serialise import jsonable
 
@@ -131,7 +131,7 @@ def _follow_up(call: Invocation, report: ImportReport, *, embed: bool, sleep: bo
             with progress(Stage.EMBEDDING) as on_progress:
                 report.embedded = memory.embed(on_progress)
         except ModelError as error:
-            report.notice = f"Keyword search only. {error}"
+            report.notice = keywords_only(error)
             aside.warning(report.notice)
     if sleep:
         with progress(Stage.SLEEPING) as on_progress:

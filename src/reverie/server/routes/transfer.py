@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from reverie import demo
 from reverie.access import Role
-from reverie.errors import InputError, ModelError
+from reverie.errors import InputError, ModelError, keywords_only
 from reverie.memory import Memory
 from reverie.records import OnProgress, Status
 from reverie.server.errors import RefusedError
@@ -164,7 +164,7 @@ def _digest(memory: Memory, job: Job, on_progress: OnProgress) -> None:
     try:
         embedded = memory.embed(on_progress)
     except ModelError as error:
-        notice = f"Keyword search only. {error}"
+        notice = keywords_only(error)
     if job.report:
         job.report.embedded, job.report.notice = embedded, notice or job.report.notice
     job.run = memory.sleep(on_progress)
