@@ -55,10 +55,11 @@ class Inputs:
         return f"Seen again: {next(self._chat)['text']}"
 
     def waiting_message(self, turn: int, author: str = LEAD) -> str:
-        """Returns its source id. It holds a fact, and is all that waits for sleep."""
+        """Returns its source id. It holds two facts, and is all that waits for sleep."""
         self._memory.sleep()
         key = f"note-{next(self._fresh)}"
-        text = f"{LEAD} owns {self.new_system(turn)} now."
+        thing = self.new_system(turn)
+        text = f"{LEAD} owns {thing} now. We decided to move {thing} to Postgres."
         self._memory.remember(text, author=author, thread=key, source_id=key)
         return key
 

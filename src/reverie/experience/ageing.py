@@ -7,7 +7,7 @@ from reverie.experience import cleaning
 from reverie.moments import DAY, When
 from reverie.records import Ageing
 from reverie.store.experience import edges, erasure, nodes
-from reverie.store.experience.nodes import Standing
+from reverie.store.experience.nodes import Cohort
 from reverie.store.experience.partition import ExperienceScope
 
 _LIFETIMES = (3 * DAY, 90 * DAY, 365 * DAY)  # without use, at L0 to L2
@@ -25,26 +25,24 @@ def age(scope: ExperienceScope, now: When | None, *, purge_dormant: bool) -> Age
             return Ageing()
     with scope.writing() as tx:
         changed, tally = {}, Counter[str]()
-        for node in nodes.ageing(tx):
-            aged = _aged(node, present)
-            if any(getattr(node, name) != value for name, value in aged.items()):
-                changed[node.id] = aged
+        for cohort in nodes.cohorts(tx, present):
+            aged = _aged(cohort)
+            if any(getattr(cohort, name) != value for name, value in aged.items()):
+                changed |= dict.fromkeys(ids := cohort.ids, aged)
                 tally.update(
-                    promoted=aged["level"] > node.level,
-                    demoted=aged["level"] < node.level,
-                    dormant=aged["dormant"] and not node.dormant,
+                    promoted=len(ids) * (aged["level"] > cohort.level),
+                    demoted=len(ids) * (aged["level"] < cohort.level),
+                    dormant=len(ids) * (aged["dormant"] and not cohort.dormant),
                 )
         nodes.amend(tx, changed)
         pruned = edges.prune(tx, _WEAK_EDGE, present - _LIFETIMES[0])
         purged = nodes.ids_where(tx, "dormant", [True]) if purge_dormant else []
         erasure.erase(tx, purged)
-    return Ageing(
-        **{name: int(count) for name, count in tally.items()}, pruned_edges=pruned, purged=len(purged)
-    )
+    return Ageing(**tally, pruned_edges=pruned, purged=len(purged))
 
 
-def _aged(node: Standing, present: int) -> dict[str, Any]:
-    level, idle = _level(node), max(present - node.used_at, 0)
+def _aged(node: Cohort) -> dict[str, Any]:
+    level, idle = _level(node), max(node.idle, 0)
     return {
         "level": level,
         "dormant": not node.imported and level < _PERMANENT and idle > _LIFETIMES[level],
@@ -52,7 +50,7 @@ def _aged(node: Standing, present: int) -> dict[str, Any]:
     }
 
 
-def _level(node: Standing) -> int:
+def _level(node: Cohort) -> int:
     rate = node.successes / max(node.successes + node.failures, 1)
     if node.level == _PERMANENT:
         return _PERMANENT if rate >= _RATE_TO_STAY else _PERMANENT - 1

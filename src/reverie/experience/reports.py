@@ -22,7 +22,7 @@ from reverie.store import directory
 from reverie.store import nodes as entity_nodes
 from reverie.store.experience import edges, nodes
 from reverie.store.experience.edges import Origin
-from reverie.store.experience.nodes import StoredNode
+from reverie.store.experience.nodes import Step
 from reverie.store.experience.partition import Partition
 
 _DEEPEST = 5
@@ -85,38 +85,29 @@ def timeline(tx: Partition, session_id: int) -> list[Node]:
 def tool_runs(tx: Partition, limit: int) -> list[ToolRun]:
     finished = nodes.newest_sessions(tx, cleaning.count("limit", limit), 0, finished=True)
     steps = defaultdict(list)
-    for step in nodes.steps(tx, [session.id for session in finished]):
+    for step in nodes.outlines(tx, [session.id for session in finished]):
         steps[step.session_id].append(step)
     private = {channel.id for channel in directory.all_channels(tx.home) if channel.private}
     produced = {edge.target_id for edge in edges.out_of(tx, [each.id for each in finished], "produced")}
+    calls, outcomes = (set(tx.ontology.with_subtypes(name)) for name in ("tool_call", "outcome"))
     return [
         ToolRun(
             Node.of(session),
-            _calls(tx, steps[session.id]),
-            _verdict(tx, steps[session.id], produced),
+            [_call(step) for step in steps[session.id] if step.type in calls],
+            _verdict([step for step in steps[session.id] if step.type in outcomes], produced),
             session.channel_id in private,
         )
         for session in finished
     ]
 
 
-def _calls(tx: Partition, steps: list[StoredNode]) -> list[ToolStep]:
-    return [
-        ToolStep(
-            step.id,
-            step.properties["tool_name"],
-            step.properties.get("arguments"),
-            step.properties.get("success"),
-            moments.to_datetime(step.created_at),
-        )
-        for step in steps
-        if tx.ontology.is_a(step.type, "tool_call")
-    ]
+def _call(step: Step) -> ToolStep:
+    given, at = step.properties, moments.to_datetime(step.created_at)
+    return ToolStep(step.id, given["tool_name"], given.get("arguments"), given.get("success"), at)
 
 
-def _verdict(tx: Partition, steps: list[StoredNode], produced: Collection[int]) -> bool | None:
+def _verdict(outcomes: list[Step], produced: Collection[int]) -> bool | None:
     """The session's own latest outcome. Without one, every outcome within it must be a success."""
-    outcomes = [step for step in steps if tx.ontology.is_a(step.type, "outcome")]
     deciding = [outcome for outcome in outcomes if outcome.id in produced][-1:] or outcomes
     return all(outcome.properties["success"] for outcome in deciding) if deciding else None
 

@@ -127,14 +127,13 @@ def current_id(tx: Transaction, episode_id: int) -> int | None:
     """An episode is numbered after a message of its own, so an id that was merged away leads to its heir."""
     if episode_id not in tx.group.ids:
         return None
-    itself = select(episodes.c.id).where(episodes.c.id == episode_id, _visible(tx))
+    itself = select(episodes.c.id).where(episodes.c.id == episode_id, tx.may_see(episodes.c.channel_id))
     heir = select(messages.c.episode_id).where(messages.c.id == episode_id, tx.may_see(messages.c.channel_id))
     return cast(int | None, tx.value(itself) or tx.value(heir))
 
 
 def count(tx: Transaction) -> int:
-    visible = select(channels.c.id).where(tx.owns(channels.c.id), tx.may_see(channels.c.id))
-    return int(tx.value(select(func.count()).where(episodes.c.channel_id.in_(visible))))
+    return int(tx.value(select(func.count()).where(_visible(tx))))
 
 
 def earliest_at(tx: Transaction) -> int | None:
@@ -172,7 +171,10 @@ def newest(
 
 
 def _visible(tx: Transaction) -> ColumnElement[bool]:
-    return tx.owns(episodes.c.id) & tx.may_see(episodes.c.channel_id)
+    """By channel, so that an index answers and no row is read."""
+    return episodes.c.channel_id.in_(
+        select(channels.c.id).where(tx.owns(channels.c.id), tx.may_see(channels.c.id))
+    )
 
 
 def _load(tx: Transaction, wanted: ColumnElement[bool], limit: int, offset: int) -> list[Episode]:

@@ -4,18 +4,23 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    BigInteger,
     BindParameter,
     ColumnElement,
     Select,
+    Text,
     bindparam,
     case,
+    cast,
     delete,
     func,
     insert,
+    literal,
     select,
     update,
 )
 
+from reverie.moments import DAY
 from reverie.store.schema import experience, nodes
 from reverie.store.transaction import AnyRow, Transaction, chunks
 
@@ -48,20 +53,44 @@ class StoredNode(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """What ranking and ageing read of a node, which leaves out its text."""
+    """What ranking reads of a node, which leaves out its text."""
 
     id: int
     type: str
     tags: list[str]
-    imported: bool
     updated_at: int
-    used_at: int
+    dormant: bool
+    vitality: float
+    successes: int
+    failures: int
+
+
+class Cohort(NamedTuple):
+    """Nodes that age alike: they have the same record, and have been idle for as many days."""
+
+    listing: str
+    idle: int
+    imported: bool
     level: int
     dormant: bool
     vitality: float
     accesses: int
     successes: int
     failures: int
+
+    @property
+    def ids(self) -> list[int]:
+        return list(map(int, self.listing.split()))
+
+
+class Step(NamedTuple):
+    """A node of a session, without its text."""
+
+    id: int
+    session_id: int
+    type: str
+    properties: dict[str, Any]
+    created_at: int
 
 
 def _selecting(names: Sequence[str]) -> Select[Any]:
@@ -76,6 +105,7 @@ _NODES = _selecting(StoredNode._fields)
 _STANDINGS = _selecting(Standing._fields)
 _NODES_BY_ID = _NODES.where(experience.c.id.in_(_AMONG))
 _STANDINGS_BY_ID = _STANDINGS.where(experience.c.id.in_(_AMONG))
+_STEPS = _selecting(Step._fields).where(experience.c.session_id.in_(_AMONG)).order_by(experience.c.id)
 _LAST_STEP = select(func.max(experience.c.id)).where(experience.c.session_id == bindparam("session"))
 _ADD_NODE, _ADD_EXPERIENCE = insert(nodes), insert(experience)
 _AMEND = update(experience).where(experience.c.id == bindparam("node"))
@@ -149,16 +179,25 @@ def steps(tx: Transaction, session_ids: Collection[int]) -> list[StoredNode]:
     return [StoredNode(*row) for row in tx.rows(query.order_by(experience.c.id))]
 
 
+def outlines(tx: Transaction, session_ids: Collection[int]) -> list[Step]:
+    query = tx.visible(_STEPS, experience.c.channel_id)
+    return [Step(*row) for some in chunks(session_ids) for row in tx.rows(query, among=some)]
+
+
 def last_step(tx: Transaction, session_id: int) -> int | None:
     step: int | None = tx.value(_LAST_STEP, session=session_id)
     return step
 
 
-def ageing(tx: Transaction) -> list[Standing]:
+def cohorts(tx: Transaction, present: int) -> list[Cohort]:
     """The nodes that time can change. What was imported only starts to once it is used."""
     fading = ~experience.c.dormant | (experience.c.vitality > 0)
     in_play = fading & (~experience.c.imported | (experience.c.accesses > 0))
-    return [Standing(*row) for row in tx.rows(_STANDINGS.where(visible(tx), in_play))]
+    alike = [experience.c[name] for name in Cohort._fields[2:]]
+    idle = literal(present, BigInteger) - experience.c.used_at
+    query = select(func.aggregate_strings(cast(experience.c.id, Text), " "), func.min(idle), *alike)
+    by_days = query.where(visible(tx), in_play).group_by(idle // DAY, (idle - 1) // DAY, *alike)
+    return [Cohort(*row) for row in tx.rows(by_days)]
 
 
 def counts(tx: Transaction) -> Sequence[AnyRow]:
