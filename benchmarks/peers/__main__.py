@@ -53,8 +53,8 @@ def compare(data: Path, work: Path, scratch: Path, our_recall: list[float]) -> t
         for system in everyone
     ]
     return figures, (
-        f"In files of thousands, Reverie imports {with_vectors:,.0f} messages a second where its bare encoder "
-        f"does {bare:,.0f}.\nWith vectors left for later, it imports {by_keyword:,.0f} a second."
+        f"In files of thousands, Reverie imports {with_vectors:,.0f} messages a second where its bare "
+        f"encoder does {bare:,.0f}.\nWith vectors left for later, it imports {by_keyword:,.0f} a second."
     )
 
 

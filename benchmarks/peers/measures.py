@@ -50,7 +50,7 @@ def keyword_import_rate(reverie: System, lines: Sequence[Line], store: Path) -> 
 
 
 def fill_beside_encoder(reverie: System, lines: Sequence[Line], store: Path) -> tuple[float, float]:
-    """Fills Reverie's large store. Returns the rate at its start, and the bare encoder's on the same texts."""
+    """Fills Reverie's large store. Returns the rate at its start, and the bare encoder's on those texts."""
     timed = _ENCODER_TURNS * _ENCODED_IN_A_TURN
     importing = encoding = 0.0
     with reverie.opened(store) as call:

@@ -63,7 +63,7 @@ class System:
         return int(counted.split()[0]) * 1024 / 1e6
 
     def start(self, program: str, *arguments: str | Path) -> subprocess.Popen[str]:
-        """Runs a program of the environment, with a home folder of its own and none of the caller's settings."""
+        """Runs a program of the environment, with its own home folder and none of the caller's settings."""
         (home := self.folder / "home").mkdir(exist_ok=True)
         variables = _QUIET | {
             "HOME": str(home),

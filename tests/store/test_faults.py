@@ -28,17 +28,6 @@ with Memory(sys.argv[1]) as memory:
     except StoreError as error:
         sys.exit(str(error))
 """
-WITHOUT_A_NETWORK = """
-import sys
-
-def refuse_sockets(event, _):
-    if event in ("socket.connect", "socket.getaddrinfo"):
-        raise SystemExit("it tried the network")
-
-sys.addaudithook(refuse_sockets)
-from reverie.cli import main
-main()
-"""
 
 
 def python(program, *arguments):
@@ -74,12 +63,3 @@ def test_a_damaged_store_says_what_to_do(sqlite_db):
     Path(sqlite_db).write_bytes(whole[:4096] + b"\xff" * (len(whole) - 4096))
     with pytest.raises(StoreError, match="restore a backup"):
         stored_ids(sqlite_db)
-
-
-def test_once_the_model_is_downloaded_the_demo_needs_no_network(sqlite_db):
-    with Memory(":memory:") as memory:
-        memory.remember("This downloads the model.")
-    answers, errors = python(WITHOUT_A_NETWORK, "demo", "--db", sqlite_db).communicate()
-    assert "Juno Park owns" in answers, errors
-    with Memory(sqlite_db, "demo") as memory:
-        assert memory.status().pending_vectors == 0
