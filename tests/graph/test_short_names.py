@@ -51,3 +51,10 @@ def test_a_nickname_means_one_person_until_a_second_could_have_it(say):
 def test_a_name_one_letter_short_is_another_person(say):
     say(5, "Paula Lang", "hello")
     assert say(6, "Kofi", "Paul owns the booking service") == {("Paul", "owns", "the booking service")}
+
+
+def test_a_task_can_be_called_by_its_first_word_while_it_is_under_way(say):
+    say(5, "Ines", "I'll do the Lisbon shipment")
+    say(6, "Kofi", "Lisbon is due January 30")
+    say(7, "Ines", "Lisbon is blocked by the export permit")
+    assert say(9, "Ines", "the Lisbon shipment is done") == set()

@@ -402,3 +402,43 @@ def test_a_reason_can_come_in_a_later_message(hear, later):
 def test_other_talk_after_a_decision_is_not_its_reason(hear, later):
     (fact,) = hear((ADA, "We decided to replace the ticket machines."), *later)
     assert fact.reason is None
+
+
+@pytest.mark.parametrize(
+    ("text", "predicate"),
+    [("the fare review isn't blocked anymore", "blocks"), ("I don't own fare-store anymore", "owns")],
+)
+def test_a_denial_of_what_stood_ends_it(hear, text, predicate):
+    facts = hear((ADA, "I own fare-store. The fare review is blocked by the union vote."), (ADA, text, 2))
+    assert [fact.predicate for fact in facts if fact.invalid_at] == [predicate]
+
+
+def test_refusing_something_is_a_decision(hear):
+    (fact,) = hear((ADA, "Then no. We're not doing night buses, because we have too few drivers."))
+    assert (fact.object, fact.reason) == ("not doing night buses", "we have too few drivers")
+
+
+def test_a_vague_reversal_ends_the_decision_on_the_subject_of_its_replacement(hear):
+    facts = hear(
+        (ADA, "We decided to allow no bicycles on trams."),
+        (ADA, "We decided to repaint the shelters.", 1),
+        (ADA, "I'm lifting the ban: bicycles are allowed again on trams.", 30),
+    )
+    assert [fact.object for fact in facts if fact.invalid_at] == ["allow no bicycles on trams"]
+
+
+def test_a_request_can_point_at_what_the_message_before_named_in_passing(hear):
+    (fact,) = hear(
+        (CY, "The council has asked for a ridership report."), (ADA, "Ben, that one is yours."), (BEN, "ok")
+    )
+    assert triples([fact]) == {("a ridership report", "assigned_to", BEN)}
+    assert len(fact.evidence) == 2
+
+
+def test_an_off_topic_channel_counts_from_where_it_turns_to_work(hear):
+    facts = hear(
+        (BEN, "Cy owns the karaoke machine"),
+        (ADA, "sorry, work thing: I maintain route-planner"),
+        channel="random",
+    )
+    assert triples(facts) == {(ADA, "owns", "route-planner")}

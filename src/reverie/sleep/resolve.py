@@ -1,6 +1,6 @@
 """Decides which entity each mention means. The answer depends on the mentions, never on their arrival."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +13,8 @@ from reverie.sleep.shortening import Use, clips, may_shorten, overlap, respells,
 from reverie.store.mentions import Occurrence
 
 MentionId = tuple[int, str]  # an assertion's id, and a side
+
+_PROGRESS = frozenset({"due", "blocks"})
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,7 @@ class _Resolver:
         self._links = {**dict(self._aliases()), **rulings.merged}
         self._linked = {*self._links, *self._links.values()}
         self._resolved: dict[MentionId, str] = {}
-        self._uses = Counter(mention.key for mention in self._mentions)
-        self._first_deadline_at: dict[str, int] = {}
+        self._in_own_right = {each.key for each in self._mentions if each.predicate not in _PROGRESS}
         self._finished_at: dict[str, int] = {}
         # The mentions resolved so far that a later, shorter one may mean.
         self._by_word: defaultdict[str, defaultdict[Name, list[Occurrence]]] = defaultdict(
@@ -93,18 +94,14 @@ class _Resolver:
         for mention in sorted(self._mentions, key=self._turn):
             key = mention.key if mention.key in self._split else self._meaning(mention)
             entity = self._resolved[_id(mention)] = self._follow_links(key)
-            self._note_progress(entity, mention)
+            if mention.predicate == FINISHED:
+                self._finished_at[entity] = max(
+                    mention.said_at, self._finished_at.get(entity, mention.said_at)
+                )
             if mention.key not in self._split and not _recalls_decision(mention):
                 for word in set(_name(mention).words):
                     self._by_word[word][_name(mention)].append(mention)
         return self._resolved
-
-    def _note_progress(self, entity: str, mention: Occurrence) -> None:
-        at = mention.said_at
-        if mention.predicate == FINISHED:
-            self._finished_at[entity] = max(at, self._finished_at.get(entity, at))
-        elif mention.predicate == "due":
-            self._first_deadline_at[entity] = min(at, self._first_deadline_at.get(entity, at))
 
     @staticmethod
     def _turn(mention: Occurrence) -> tuple[bool, int, int, str]:
@@ -138,14 +135,9 @@ class _Resolver:
         return likeliest.pop() if len(likeliest) == 1 else mention.key
 
     def _may_mean(self, family: Family, mention: Occurrence, longer: Occurrence) -> bool:
-        """A task's first word means the task only where it is used once, to move a deadline that stands."""
+        """A task's first word means the task if nobody holds or finishes anything by that name alone."""
         short, long = _use(mention), _use(longer)
-        return shortens(family, short, long) or (
-            mention.predicate == "due"
-            and self._uses[mention.key] == 1
-            and self._first_deadline_at.get(self._resolved[_id(longer)], short.at) < short.at
-            and clips(short, long)
-        )
+        return shortens(family, short, long) or (mention.key not in self._in_own_right and clips(short, long))
 
     def _decision_recalled(self, mention: Occurrence) -> str:
         """The earlier decision that shares most words with what is withdrawn, and of those the latest."""

@@ -26,7 +26,7 @@ _HOLDING = _any_of(
     pick* grab* driv* overs* coordinat* reclaim* start* mine yours goes_to gets dibs dri has_(?:it|them)
     (?:is|are|m|re)_(?:on|with|doing) (?:is|also|that.?s)_me so_(?:is|are) i.?ll i_will i_can"""
 )
-_ROSTER_LINE = re.compile(r"=|->|→|:\s*@|^\W*[\w -]+ has\b")
+_ROSTER_LINE = re.compile(r"=|->|→|:\s*@|^\W*+[\w -]+ has\b")
 _ANCHORS = {
     "take": _HOLDING,
     "hold": _HOLDING,
@@ -59,7 +59,7 @@ _ANCHORS = {
         """deci[ds]* agree* settl* final rul* policy cho[os]* picked picking approv* sign*_off switch* stick*
         scrap* resolved vot* verdict official* adopt* revers* (?:my|the|this|our)_call calling from_now it_is
         (?:go|goes|going|gone|went)_(?:with|for|ahead|forward) (?:is|are)_out let.?s
-        we(?:.?ll|_will)_(?:use|go|keep)"""
+        we(?:.?ll|_will)_(?:use|go|keep) we(?:.?re|_are)_not"""
     ),
 }
 _FREELY_WORDED = frozenset({"ask", "done"})  # too many wordings to hold an unusual one against the tagger

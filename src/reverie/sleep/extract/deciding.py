@@ -14,14 +14,16 @@ _DECISION = "decision"
 _BARE_CHOICE = 3  # words; a choice this short needs the question beside it to be understood
 _OWN_CALL = re.compile(r"(?i)\b(?:my (?:call|decision|ruling)|i(?:.?ve| have)? decided|i was wrong)\b")
 _LATER_CLAUSE = re.compile(r"(?:[.,;:] |\n| and (?=\w+ing\b))((?:(?![.,;:] |\n| because | since ).)+)")
-_INSTEAD = re.compile(r"(?i)\b(?:instead|from now on|(?:go|going) (?:with|back to)|switch\w* to)\b")
+_INSTEAD = re.compile(
+    r"(?i)\b(?:instead|from now on|(?:go|going) (?:with|back to)|(?:switch|return)\w* to|bring\w* back)\b"
+)
 _NEW_STATE = re.compile(r"(?i)\b(?:is|are) \w+ again\b|\bonly\W*$")  # a reason can be worded like this too
 _CUT_SHORT = re.compile(r"(?i) (?:when|if|unless|until)$")
 _DISMISSED = re.compile(r"(?i)[.,;:] ((?:[\w-]+ ){0,3}[\w-]+) (?:is|are) (?:out|off|dead|gone)\b")
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(
     r"(?i)\b(?:not|never|no|no (?:longer|more)|against|(?:wo|do|are|is|ca|should)n.?t|stop(?:ping)?"
-    r"|(?:dropp|scrapp|cancell?|kill|ditch|bann)ing)"
+    r"|(?:dropp|scrapp|cancell?|kill|ditch|bann|cutt|ax|discontinu|abandon)ing)"
     r" (?:(?:to|be|going|gonna|do|doing|us(?:e|ing)|with) ){0,3}\Z"
 )
 
@@ -29,7 +31,7 @@ _REFUSAL = re.compile(
 def decide(conversation: Conversation, move: Move) -> None:
     if any(other.act == "due" and other.bounds == move.bounds for other in conversation.moves):
         return  # moving a date makes a deadline, not a decision as well
-    choice = _wording(move, "choice")
+    choice = _wording(move, "choice") or _refused(move)
     proposal = _latest(conversation, "propose")
     if proposal and not choice:
         adopt(conversation, move, proposal)
@@ -37,6 +39,7 @@ def decide(conversation: Conversation, move: Move) -> None:
     if old := _wording(move, "old"):
         _reverse(conversation, move, old)
     if choice:
+        _reverse_by_subject(conversation, move, choice)
         is_adopted = proposal and _shared_words(choice, _wording(proposal.move, "choice") or "") > 0.5
         _record(conversation, move, choice, proposal.move if proposal and is_adopted else None)
 
@@ -52,6 +55,8 @@ def undo(conversation: Conversation, move: Move) -> None:
     is_marked = any(other.act == "decide" for other in conversation.moves)
     if is_marked or not (clause := _replacement(move)):
         _withdraw(conversation, move)
+        if not is_marked and "why" in move.frame.roles and (choice := _refused(move)):
+            _record(conversation, move, choice, None)
         return
     old = [found for found in move.frame.roles.get("old", []) if found[1] <= clause[0]]
     if dismissed := _DISMISSED.search(move.turn.text, move.frame.end, clause[0]):
@@ -61,7 +66,17 @@ def undo(conversation: Conversation, move: Move) -> None:
     move = Move(move.turn, replace(move.frame, roles=roles))
     _withdraw(conversation, move)
     if choice := _wording(move, "choice"):
+        _reverse_by_subject(conversation, move, choice)
         _record(conversation, move, choice, None)
+
+
+def _reverse_by_subject(conversation: Conversation, move: Move, choice: str) -> None:
+    """ "The ban" is too little to find a decision by, but what replaces it is on the same subject."""
+    for other in conversation.moves:
+        reversal = move if other.frame.start == move.frame.start else other
+        old = _wording(reversal, "old") or reversal.signal
+        if reversal.act == "undo" and len(names.stems(old)) <= _BARE_CHOICE:
+            _reverse(conversation, move, f"{old}: {choice}", reversal.spans)
 
 
 def _replacement(move: Move) -> Range | None:
@@ -78,7 +93,8 @@ def _withdraw(conversation: Conversation, move: Move) -> None:
     if old := _wording(move, "old"):
         _reverse(conversation, move, old)
     elif standing := _standing(conversation, move):
-        _reverse(conversation, move, standing[-1][0].text)
+        meant = max(reversed(standing), key=lambda each: _shared_words(each[0].text, move.sentence))
+        _reverse(conversation, move, meant[0].text)
     elif (question := _latest(conversation, "pick")) and (subject := _wording(question.move, "choice")):
         _reverse(conversation, move, subject, question.move.spans)
     elif (root := conversation.turns[0]) is not move.turn and root.sentences:
@@ -156,6 +172,14 @@ def _wording(move: Move, role: str) -> str | None:
         start = refusal.start()
     text = names.tidy(" ".join(move.turn.text[start:end].split()))
     return text if names.says_something(text) and not _CUT_SHORT.search(text) else None
+
+
+def _refused(move: Move) -> str | None:
+    """Giving something up is a choice too: "not doing night buses", "scrapping the loyalty card"."""
+    if not (old := move.frame.roles.get("old")):
+        return None
+    choice = _wording(Move(move.turn, replace(move.frame, roles={"choice": old})), "choice")
+    return choice if choice != _wording(move, "old") else None
 
 
 def _shared_words(one: str, other: str) -> float:

@@ -4,10 +4,20 @@ from collections.abc import Callable, Sequence
 from datetime import tzinfo
 
 from reverie.assertions import Assertion
-from reverie.sleep.extract import bursts, deciding, gate, holding, progress, reading, reasons, replies
+from reverie.sleep.extract import (
+    antecedents,
+    bursts,
+    deciding,
+    gate,
+    holding,
+    progress,
+    reading,
+    reasons,
+    replies,
+)
 from reverie.sleep.extract.conversation import Conversation
 from reverie.sleep.extract.moves import Move, Turn
-from reverie.sleep.extract.own_words import is_banter, turns_of
+from reverie.sleep.extract.own_words import in_earnest
 from reverie.store.episodes import Transcript
 
 _RULES: dict[str, Callable[[Conversation, Move], None]] = {
@@ -34,7 +44,7 @@ _RULES: dict[str, Callable[[Conversation, Move], None]] = {
 
 def extract(episodes: Sequence[Transcript], zone: tzinfo) -> list[list[Assertion]]:
     """Each episode's assertions, in the order said. They depend on that episode alone."""
-    turns = [_turns(episode) for episode in episodes]
+    turns = [bursts.joined(in_earnest(episode)) for episode in episodes]
     return [follow(episode, moves, zone) for episode, moves in zip(turns, _read(turns), strict=True)]
 
 
@@ -58,10 +68,6 @@ def follow(turns: Sequence[Turn], moves: dict[int, list[Move]], zone: tzinfo) ->
     return conversation.assertions()
 
 
-def _turns(episode: Transcript) -> list[Turn]:
-    return [] if is_banter(episode.channel, episode.utterances) else bursts.joined(turns_of(episode))
-
-
 def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:
     """Reads the turns that have cues, then those that their moves call for, until none is called for."""
     moves: list[dict[int, list[Move]]] = [{} for _ in episodes]
@@ -73,4 +79,6 @@ def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:
             moves[number][index] = found
             wanted[number].update(gate.context(episodes[number], found))
         wanted = [indexes - done.keys() for indexes, done in zip(wanted, moves, strict=True)]
+    for turns, found_in_turns in zip(episodes, moves, strict=True):
+        antecedents.supply(turns, found_in_turns)
     return moves

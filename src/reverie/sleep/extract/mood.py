@@ -12,6 +12,7 @@ _STATING = frozenset(
     {"take", "hold", "drop", "due", "done", "block", "unblock", "need", "unneed", "decide", "undo"}
 )
 _DENIABLE = frozenset({"take", "hold", "drop", "due", "done", "block", "unblock", "need"})
+_WORDED_AS_DENIAL = frozenset({"drop", "unblock"})  # "it isn't blocked any more"
 
 _QUESTION_END = re.compile(r"\?\W*(?::\w+:\W*)*$")
 _QUESTION_TAG = re.compile(
@@ -77,7 +78,8 @@ def is_meant(move: Move) -> bool:
         (is_asked(move) and move.act != "due")  # a date that is asked for waits for its answer
         or _SUPPOSED_SENTENCE.search(move.turn.text[move.bounds[0] : move.frame.end])
         or SUPPOSED.search(clause)
-        or (move.act in _DENIABLE and (_DENIAL.search(move.opening) or _DENIED_SIGNAL.search(clause)))
+        or (move.act in _DENIABLE and _DENIAL.search(move.opening))
+        or (move.act in _DENIABLE - _WORDED_AS_DENIAL and _DENIED_SIGNAL.search(clause))
         or (move.act in _RULED_OUT and _RULED_OUT[move.act](move))
         or _is_recounted(move)
         or _is_in_quotation_marks(move)

@@ -1,7 +1,7 @@
 """Keeps only what a message's author says for themselves, and in earnest."""
 
 import re
-from collections.abc import Iterable
+from itertools import dropwhile
 
 from reverie.assertions import Utterance
 from reverie.incoming import Origin
@@ -21,11 +21,19 @@ _BORROWED = re.compile(
 )
 _EMPHASIS = re.compile(r"[*`]")
 _OFF_TOPIC = re.compile(r"(?i)#?(?:random|off.?topic|water.?cooler|banter|memes?|jokes|fun|chit.?chat)")
+_TURNS_TO_WORK = re.compile(
+    rf"{KEY.pattern}|(?i:\b(?:(?:work|shop) (?:talk|thing|stuff|question|note|related)"
+    r"|talk(?:ing)? (?:work|shop)|wrong (?:channel|place),? but|serious(?:ly)? (?:note|though|tho|question)"
+    r"|(?:jokes?|joking) aside|while (?:i have|i.ve got) you|while you.?re (?:all )?here)\b)"
+)
 
 
-def is_banter(channel: str, utterances: Iterable[Utterance]) -> bool:
-    """A deadpan joke reads like an announcement, so off-topic talk counts only if it names a ticket."""
-    return bool(_OFF_TOPIC.fullmatch(channel)) and not any(KEY.search(said.text) for said in utterances)
+def in_earnest(transcript: Transcript) -> list[Turn]:
+    """A deadpan joke reads like an announcement, so off-topic talk counts only once it turns to work."""
+    turns = turns_of(transcript)
+    if not _OFF_TOPIC.fullmatch(transcript.channel):
+        return turns
+    return list(dropwhile(lambda turn: not _TURNS_TO_WORK.search(turn.text), turns))
 
 
 def turns_of(transcript: Transcript) -> list[Turn]:
