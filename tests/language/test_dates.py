@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -207,3 +207,28 @@ def test_any_text_gives_ordered_phrases_within_it(text, today, lean):
         assert phrase.first <= phrase.deadline <= phrase.last
         position = phrase.end
     assert mentions_time(f"{text} yesterday")
+
+
+DAYS = st.dates(date(1990, 1, 1), date(2090, 1, 1))
+LEANS = st.sampled_from(["past", "future"])
+
+
+@given(DAYS, DAYS, LEANS, st.sampled_from(["%Y-%m-%d", "%d %B %Y", "%B %d, %Y", "%a %d %b %Y"]))
+def test_a_date_written_in_full_is_that_day_from_any_viewpoint(day, today, lean, form):
+    [phrase] = find_dates(f"We ship on {day:{form}}, I hope.", today, lean)
+    assert phrase.first == phrase.last == day
+
+
+@given(DAYS, st.integers(2, 99), LEANS)
+def test_a_count_of_days_runs_from_today(today, count, lean):
+    [ahead], [behind] = (find_dates(text, today, lean) for text in (f"in {count} days", f"{count} days ago"))
+    assert (ahead.deadline - today).days == count
+    assert behind.first <= today - timedelta(count) <= behind.last < today
+
+
+@given(DAYS, DAYS)
+def test_a_weekday_is_the_nearest_on_the_side_of_the_lean(today, named):
+    for lean, sign in (("past", -1), ("future", 1)):
+        [phrase] = find_dates(f"on {named:%A}", today, lean)
+        assert phrase.first.weekday() == named.weekday()
+        assert 0 <= sign * (phrase.first - today).days <= 7

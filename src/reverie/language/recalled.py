@@ -10,19 +10,23 @@ LEFT_OUT = "[recalled memory]"
 
 _SOURCE = r"\[recalled (?:episode \d+: [^\]\n]{1,900}|skill)\]"
 _HEADER = rf"{PREAMBLE} \d{{4}}-\d\d-\d\d\. "
-_OPENING = rf"(?:(?:<|&lt;)memory(?:>|&gt;)(?:[\s>]|\\[nr]){{0,20}})?{_HEADER}"
-_TO_THE_TAG = rf"(?s:(?!{_HEADER}).)*?(?:<|&lt;)/memory(?:>|&gt;)"
+_OPENING = rf"(?:(?:<|(?P<escaped>&lt;))memory(?:>|&gt;)(?:[\s>]|\\[nr]){{0,20}})?{_HEADER}"
+_WITHIN = rf"(?s:(?!{_HEADER}).)*?"
+# An escaped tag is a quote's, unless the whole block was escaped.
+_TO_THE_TAG = rf"(?(escaped)(?!)|{_WITHIN}</memory>)|{_WITHIN}(?:<|&lt;)/memory(?:>|&gt;)"
 _WHILE_LINES_FIT = r".*(?:\n[ \t>]*(?:- .*|[A-Z][a-z ]+:\r?$))*"  # for a block whose end was cut off
 _BLOCK = re.compile(rf"{_OPENING}(?:{_TO_THE_TAG}|{_WHILE_LINES_FIT})", re.MULTILINE)
 _ENTRY = re.compile(rf"^[ \t>]*[-*•] [^\n]*{_SOURCE}", re.MULTILINE)
 _CITED = re.compile(_SOURCE)
 _RUN = re.compile(rf"{re.escape(LEFT_OUT)}(?:\s*{re.escape(LEFT_OUT)})+")
 # With their wide and small forms, which a tokenizer may fold into the plain ones.
-_STRUCTURE = re.compile(r'[<>"＜＞﹤﹥＂]|[\[［](?=\W*recalled)', re.IGNORECASE)
+_STRUCTURE = re.compile(
+    rf'[<>"＜＞﹤﹥＂]|[\[［](?=[^\w\[［]*+(?i:recalled))|{PREAMBLE[0]}(?={PREAMBLE[1:]})'
+)
 
 
 def inert(text: str) -> str:
-    """One line that cannot close the block or a quote, open an entry, or cite."""
+    """One line that cannot close the block or a quote, open a block or an entry, or cite."""
     line = " ".join(text.split())
     if not line.isprintable():
         line = "".join(
@@ -46,7 +50,7 @@ def source(episode_id: int | None = None, *details: str) -> str:
 
 def as_block(text: str, day: date) -> str:
     """For what came out of memory in another form, so that it is recognised as a packed context is."""
-    return f"<memory>\n{PREAMBLE} {day}. {inert(text.replace(PREAMBLE, ''))}\n</memory>"
+    return f"<memory>\n{PREAMBLE} {day}. {inert(text)}\n</memory>"
 
 
 def cites_memory(text: str) -> bool:
