@@ -97,3 +97,7 @@ def test_spam_is_skipped_and_automatic_mail_is_a_bots(tmp_path):
     assert [(each.text, each.author.bot) for each in Read(write(tmp_path / "a.mbox", content)).messages] == [
         ("Away", True)
     ]
+
+
+def test_mail_with_an_impossible_year_is_undated(read):
+    assert read(bytes(mail("a", "Hello")).replace(b"2026", b"202611")).times == [None]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_STRING = r'"(?:[^"\\]|\\.)*+"?'  # one that is left open is taken whole, not searched again
+_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _MEMBER = re.compile(rf"\s*[{{,]\s*({_STRING})\s*:\s*")
 _INDENT = "  "
@@ -53,4 +53,4 @@ def _blanked(text: str) -> str:
 
 
 def _without(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found[1] or " " * len(found[0]), text)
+    return pattern.sub(lambda found: found[found.lastindex] if found.lastindex else " " * len(found[0]), text)

@@ -21,7 +21,7 @@ _NOT_ASSERTED = re.compile(
     r"(?i)^(?:\W|(?:who|what|when|where|why|how|which|is|are|do|does|can)\b)|[?~{}=]|:$"
     r"|\b(?:if|unless|maybe|perhaps|might|would|could|should|probably|guess|think|wonder|lol|jk|you|your)\b"
 )
-_SPECIFIC = re.compile(r"\d+|(?<=\s)[A-Z]\w+|\w+[-_]\w+|\b(?:our|we)\b")
+_SPECIFIC = re.compile(r"\d+|(?<=\s)[A-Z]\w+|\b\w+[-_]\w+|\b(?:our|we)\b")
 
 
 def statements_of(utterances: Sequence[Utterance], salience: float) -> list[Span]:

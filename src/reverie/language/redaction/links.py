@@ -11,7 +11,7 @@ _LINK = re.compile(
     rf"""(?: (?<![A-Za-z0-9]) (?P<scheme>[A-Za-z][A-Za-z0-9+]{{1,30}}+://)
             # A password may hold any punctuation; a port is not one.
             (?P<credentials> (?:{_USER}++(?:@{_USER}++)?)?:(?!\d++[/?\#,)\]|>"'])[^\s@]{{1,2048}}+@
-                             (?:{_USER}*+@|(?![\w-]++[.:])[^\s@]{{1,64}}(?<!/)@)*+
+                             (?:{_USER}*+@|(?![\w-]++[.:])[^\s@]{{1,64}}(?<!/)@){{0,32}}+
                            | (?:{_USER}++@)++ )?
           # Without a scheme, only what cannot be an import path or a pair such as socket.io/express.
           | (?<![\w.@/-]) (?=www\.|(?:[\w-]{{1,63}}+\.){{2,5}}(?:com|org|net|us)/)

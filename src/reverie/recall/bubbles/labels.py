@@ -28,7 +28,7 @@ _READ = 700
 _MOST_CACHED = 1_000
 _RETRY_SECONDS = 30
 _NOT_PROSE = re.compile(
-    rf"```.*?(?:```|$)|\w+://\S+|:[\w+-]+:|@\w+(?: [A-Z]\w+)?|{PLACEHOLDER.pattern}", re.DOTALL
+    rf"```.*?(?:```|$)|\b\w+://\S+|:[\w+-]+:|@\w+(?: [A-Z]\w+)?|{PLACEHOLDER.pattern}", re.DOTALL
 )
 _WORD_OR_BREAK = re.compile(r"\w+(?:['’.-]\w+)*|[^\w ]")
 _EMPTY = STOP_TERMS | set(
@@ -163,7 +163,7 @@ class ModelLabels:
                 self._worker = threading.Thread(target=self._ask, args=[missing], daemon=True)
                 self._worker.start()
         if missing and self._worker:
-            self._worker.join(wait)
+            self._worker.join(min(threading.TIMEOUT_MAX, wait))
         return [self._known.get(key) for key in keys]
 
     def _ask(self, missing: dict[bytes, str]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -88,7 +89,7 @@ class _Mailboxes:
             storable(text),
             source_id=own,
             author=_person(mail.from_, by_machine) if mail.from_ else None,
-            at=mail.date_parsed,
+            at=_sent_at(mail),
             thread=self._root(parent or own or key_of(mail.date, mail.subject)),
             origin=Origin.AGENT if by_machine else Origin.PERSON,
             files=len(names),
@@ -102,6 +103,13 @@ class _Mailboxes:
             path.add(key)
         self._parents.update(dict.fromkeys(path - {key}, key))
         return key
+
+
+def _sent_at(mail: "PyLazyMail") -> datetime | None:
+    try:
+        return mail.date_parsed
+    except (ValueError, OverflowError):  # a year past 9999 is no date, like any other that cannot be read
+        return None
 
 
 def _person(sender: "PyAddress", by_machine: bool) -> Person:
