@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reverie import moments
-from reverie.archive import whole
+from reverie.archive import proofreading, whole
 from reverie.archive.whole import Archive, damaged
 from reverie.awake.ingest import passages_of
 from reverie.awake.selection import Selection
@@ -88,6 +88,8 @@ def restore(
         else:
             with partition.writing(tx) as recorded:
                 channels = _Restoration(recorded, archive).run(on_progress)
+            if archive.is_edited and not proofreading.is_readable(scope, tx):
+                raise damaged(name, "was edited, and has a value of the wrong shape")
     count = sum(channels.values())
     report = ImportReport(FORMAT_NAME, read=count, stored=count, channels=channels, preview=preview)
     if archive.is_edited:
@@ -147,6 +149,7 @@ class _Restoration:
         if followers:
             changes.record(self._home, followers, episodes.end_times(self._home))
         following.announce(self._home, following.COPIES)
+        following.announce(self._tx, following.COPIES)
         messages.mark_forgotten(self._home, [self._archive.checksum])  # not to be imported again
         return channels
 

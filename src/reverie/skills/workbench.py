@@ -43,12 +43,12 @@ class Skills:
     def versions(self, status: str | None = None) -> list[Skill]:
         """Every version of every skill, by name and then oldest first."""
         with self._scope.reading() as tx:
-            return self._shown(tx, skills.versions(tx, None if status is None else _status(status)))
+            return shown(tx, skills.versions(tx, None if status is None else _status(status)))
 
     def get(self, skill: int | str) -> Skill:
         """By id, or the newest version of that name."""
         with self._scope.reading() as tx:
-            return self._shown(tx, [_existing(tx, skill)])[0]
+            return shown(tx, [_existing(tx, skill)])[0]
 
     def review(self, skill_id: int, status: str, *, reviewer: str | None = None) -> Skill:
         """Sets one version to "approved" or "rejected", or back to "candidate"."""
@@ -60,7 +60,7 @@ class Skills:
                 stored = stored._replace(reviewer=by and tx.group.redact(by), reviewed_at=moments.now())
             skills.review(tx, stored)
             audit.note(tx, f"skill.{verdict}", stored.id, author=reviewer)
-            return self._shown(tx, [stored])[0]
+            return shown(tx, [stored])[0]
 
     def specs(self) -> list[SkillSpec]:
         """The newest approved version of each skill."""
@@ -78,22 +78,23 @@ class Skills:
         """Writes `<name>/SKILL.md` for each approved skill, and returns the files."""
         return markdown.write_folders(self.specs(), Path(folder))
 
-    def _shown(self, tx: Transaction, stored: Iterable[StoredSkill]) -> list[Skill]:
-        exhibits = _Exhibits(tx)
-        return [
-            Skill(
-                skill.name,
-                skill.version,
-                **skill.body,
-                id=skill.id,
-                status=SkillStatus(skill.status),
-                evidence=exhibits.of(skill.body["family"], skill.evidence),
-                created_at=moments.to_datetime(skill.created_at),
-                reviewer=skill.reviewer,
-                reviewed_at=moments.to_datetime(skill.reviewed_at),
-            )
-            for skill in stored
-        ]
+
+def shown(tx: Transaction, stored: Iterable[StoredSkill]) -> list[Skill]:
+    exhibits = _Exhibits(tx)
+    return [
+        Skill(
+            skill.name,
+            skill.version,
+            **skill.body,
+            id=skill.id,
+            status=SkillStatus(skill.status),
+            evidence=exhibits.of(skill.body["family"], skill.evidence),
+            created_at=moments.to_datetime(skill.created_at),
+            reviewer=skill.reviewer,
+            reviewed_at=moments.to_datetime(skill.reviewed_at),
+        )
+        for skill in stored
+    ]
 
 
 def notes_for(tx: Transaction, query: str) -> list[SkillNote]:
