@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 import httpx2
@@ -21,19 +22,20 @@ class EndlessError(openai.OpenAIError):
 
 class BoundedClient(openai.DefaultHttpxClient):
     def __init__(self, seconds: float) -> None:
-        super().__init__(event_hooks={"response": [self._bound]})
+        super().__init__()
         self._seconds = seconds
 
-    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+    def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
         try:
-            return super().send(request, **options)
+            response = super().send(request, stream=True, **options)
         except httpx2.TimeoutException:
             raise OverdueError from None
-
-    def _bound(self, response: httpx2.Response) -> None:
         assert isinstance(response.stream, httpx2.SyncByteStream)
-        is_events = "event-stream" in response.headers.get("content-type", "")
-        response.stream = _Body(response.stream, self._seconds, is_events=is_events)
+        response.stream = _Body(response.stream, self._seconds, is_events=stream)
+        if not stream:
+            with closing(response):
+                response.read()
+        return response
 
 
 class _Body(httpx2.SyncByteStream):

@@ -33,7 +33,9 @@ _OUT_OF_RANGE = ("22003", "2201W", "2201X")
 
 def of_kind(kind: str, store: str) -> StoreError:
     problem, remedy = _EXPLANATIONS[kind]
-    return StoreError(f"The store {store} {problem}: {remedy}.")
+    error = StoreError(f"The store {store} {problem}: {remedy}.")
+    error.for_strangers = f"The server's store {problem}: {remedy}."
+    return error
 
 
 def explained(error: DBAPIError, store: str) -> ReverieError:
