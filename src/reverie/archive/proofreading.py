@@ -1,4 +1,4 @@
-"""Reads back what an edited export restored, since JSON of the wrong shape would fail only when it is used."""
+"""Reads back what an edited export restored: JSON of the wrong shape would fail only when it is used."""
 
 from collections import deque
 
