@@ -13,6 +13,7 @@ from reverie.language.terms import STOP_TERMS, terms
 from reverie.models.chat import ChatModel
 from reverie.recall.asking import Asked, Tense, read_question
 from reverie.recall.graph_answers import GraphAnswer, from_graph, what_followed
+from reverie.recall.named_relations import by_predicate
 from reverie.recall.search import Filters, Found, Searcher, clean_question
 from reverie.recall.superseded import Superseded
 from reverie.recall.support import supported_quotes
@@ -90,7 +91,10 @@ class Recaller:
             "notice": found.notice,
             "answerability": round(found.answerability[0], 3) if found.hits else 0.0,
         }
-        if asked and filters == Filters() and (graph := from_graph(view, asked, found, present)):
+        if filters == Filters() and (
+            graph := by_predicate(view, question, present)
+            or (asked and from_graph(view, asked, found, present))
+        ):
             return _by_graph(tx, graph, found, details)
 
         superseded = Superseded(view, found.hits, moment)

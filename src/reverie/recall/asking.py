@@ -79,13 +79,17 @@ def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
         return None
     start, end = span
     rest = f"{text[:start]} it {text[end:]}"
-    tense = _tense(rest)
-    window = _window(rest, present, zone, tense)
-    if window and tense is Tense.FORMER:
-        tense = Tense.PAST
+    tense, window = tense_and_window(rest, present, zone)
     act, via = _acts(text, frames, inner)
     asking = Asking(act, via, tense, window, bool(REVERSAL.search(text)))
     return Asked(asking, text[start:end], subject.phrases(text, taken))
+
+
+def tense_and_window(text: str, present: int, zone: tzinfo) -> tuple[Tense, tuple[int, int] | None]:
+    """When a question asks about. Its subject must have been taken out, as a name may look like a date."""
+    tense = _tense(text)
+    window = _window(text, present, zone, tense)
+    return Tense.PAST if window and tense is Tense.FORMER else tense, window
 
 
 def _names_something(text: str, frame: Frame) -> bool:

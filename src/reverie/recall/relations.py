@@ -24,7 +24,7 @@ SIDES = {
     "finished": {FINISHED: "subject"},
 }
 _CONVERSE = {"blocker": "blocked", "blocked": "blocker"}
-_WORDING = {
+WORDING = {
     "owns": ("{subject} owns {object}", "{subject} owned {object}", "{subject} will own {object}"),
     "assigned_to": tuple(f"{{subject}} {verb} assigned to {{object}}" for verb in ("is", "was", "will be")),
     "due": tuple(f"{{subject}} {verb} due {{object}}" for verb in ("is", "was", "will be")),
@@ -33,6 +33,7 @@ _WORDING = {
         f"{{subject}} {verb} on {{object}}" for verb in ("depends", "depended", "will depend")
     ),
 }
+_VERBS = {"member_of": "is a member of", "part_of": "is part of", "related": "is related to"}
 _NONE_NOW = {
     "holder": "Nobody has {name} now, since {day}",
     "work": "{name} has nothing open, since {day}",
@@ -83,7 +84,7 @@ class Relations:
     def _answer(self, act: str, entities: Collection[str]) -> Finding | None:
         if act == "status":
             return self._status(entities)
-        periods = self._periods(act, entities) if act in SIDES else []
+        periods = self._periods(act, entities) if _sides(act) else []
         ended = [period for period in periods if period.end <= self.present]
         is_done = act in ("holder", "deadline") and any(_was_finished(period) for period in ended[-1:])
         if chosen := self._chosen(periods, fall_back=is_done or self.asking.tense is Tense.PAST):
@@ -149,7 +150,7 @@ class Relations:
 
     def _sentence(self, period: Period, *, dated: bool = True) -> str:
         is_over, is_ahead = period.end <= self.present, period.start > self.present
-        wording = _WORDING[period.predicate][is_over + 2 * is_ahead]
+        wording = (WORDING.get(period.predicate) or _plain_wording(period.predicate))[is_over + 2 * is_ahead]
         sentence = wording.format(subject=period.subject.name, object=period.object.name)
         if not dated or period.predicate == "due" or period.start == -UNDATED:
             return sentence + (
@@ -171,8 +172,24 @@ def day_of(view: GraphView, moment: int) -> str:
     )
 
 
+def act_on(predicate: str, side: str) -> str:
+    """The act that asks for any one predicate, of the entity on that side of it."""
+    return f"{predicate} {side}"
+
+
+def _sides(act: str) -> dict[str, str]:
+    predicate, _, side = act.rpartition(" ")
+    return {predicate: side} if predicate else SIDES.get(act, {})
+
+
+def _plain_wording(predicate: str) -> tuple[str, ...]:
+    """A predicate's name has no tenses."""
+    said = f"{{subject}} {_VERBS.get(predicate, predicate.replace('_', ' '))} {{object}}"
+    return said, f"“{said}” held", f"“{said}” will hold"
+
+
 def _answering(act: str, entities: Collection[str], periods: list[Period]) -> list[Period]:
-    sides = SIDES[act]
+    sides = _sides(act)
     return [
         period
         for period in periods
