@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from reverie.errors import InputError, ServiceError, StoreError
-from reverie.graph import cypher
+from reverie.graph import cypher, projection
 from reverie.store import changes
 from reverie.store.changes import Consumer
 from reverie.store.experience.partition import ExperienceScope
@@ -62,7 +62,7 @@ def detach(scope: Scope, engine: str) -> None:
     if engines.has_graph_of(scope.group) if engine == Consumer.NEO4J else engine in engines.on:
         # A new copy would start at once, and the old one be left where no `forget` could reach it.
         raise InputError(f"{engine} is still switched on: unset {SWITCHES[Consumer(engine)]} first.")
-    for part in _parts(scope):
+    for part in reversed(_parts(scope)):  # experience follows Neo4j under the group's key
         with part.writing() as tx:
             following.stop(tx, Consumer(engine))
 
@@ -70,14 +70,12 @@ def detach(scope: Scope, engine: str) -> None:
 def run_cypher(scope: Scope, query: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Never on a copy that is behind, which may hold what was forgotten or made private."""
     cypher.require_read_only(query)
-    home, engines = scope.whole_group(), scope.database.engines
-    if not engines.has_graph_of(home.group):
-        raise InputError(f"Cypher needs a Neo4j database for {home.group}: set {SWITCHES[Consumer.NEO4J]}.")
-    _start_wanted(home)
-    key, is_current = _follow(home, Consumer.NEO4J, verify=True)
-    if not is_current:
-        raise ServiceError("Neo4j is behind, as the graph keeps changing: try again shortly.")
-    return engines.neo4j.graph(home.group, key).query(query, parameters)
+    if not scope.database.engines.has_graph_of(scope.group):
+        raise InputError(f"Cypher needs a Neo4j database for {scope.group}: set {SWITCHES[Consumer.NEO4J]}.")
+    for part in _parts(scope):
+        if Consumer.NEO4J in _start_wanted(part) and not _follow(part, Consumer.NEO4J, verify=True):
+            raise ServiceError("Neo4j is behind, as the graph keeps changing: try again shortly.")
+    return projection.copy_of(scope).query(query, parameters)
 
 
 def _parts(scope: Scope) -> tuple[Scope, Scope]:
@@ -89,9 +87,12 @@ def _start_wanted(scope: Scope) -> list[Consumer]:
     engines = scope.database.engines
     with scope.reading() as tx:
         started, wanted = list(following.keys(tx)), [engines.for_vectors(tx.group.vector_count)]
-    if not isinstance(scope, ExperienceScope):
-        wanted += [Consumer.NEO4J] if engines.has_graph_of(scope.group) else []
-        wanted += [Consumer.BUCKET] if Consumer.BUCKET in engines.on and tx.group.passage_count else []
+    if engines.has_graph_of(scope.group) and (
+        tx.group.passage_count or not isinstance(scope, ExperienceScope)
+    ):
+        wanted.append(Consumer.NEO4J)
+    if Consumer.BUCKET in engines.on and tx.group.passage_count:
+        wanted.append(Consumer.BUCKET)
     for engine in wanted:
         if engine and engine not in started and (engine != Consumer.HNSW or engines.hnsw.install()):
             with scope.writing() as tx:
@@ -100,8 +101,8 @@ def _start_wanted(scope: Scope) -> list[Consumer]:
     return started
 
 
-def _follow(scope: Scope, engine: Consumer, *, verify: bool, rebuild: bool = False) -> tuple[int, bool]:
-    """Returns the copy's key, and whether it has all that was written before the call."""
+def _follow(scope: Scope, engine: Consumer, *, verify: bool, rebuild: bool = False) -> bool:
+    """Returns whether the copy has all that was written before the call."""
     with scope.reading() as tx:
         key, waiting = following.keys(tx)[engine], changes.count(tx, engine)
         is_far_behind = engine in OF_VECTORS and waiting > tx.group.vector_count / 2
@@ -113,17 +114,17 @@ def _follow(scope: Scope, engine: Consumer, *, verify: bool, rebuild: bool = Fal
         with scope.reading() as tx:
             batch = following.next_batch(tx, engine, _BATCH)
         if not batch:
-            return key, True
+            return True
         _bring_up(scope, engine, key, [change.item_id for change in batch])
         with scope.writing() as tx:
             races_lost += not following.settle(tx, engine, batch)
-    return key, False
+    return False
 
 
 def _has_lost_data(scope: Scope, engine: Consumer, key: int, waiting: int) -> bool:
     engines = scope.database.engines
     if engine not in OF_VECTORS:
-        return engine == Consumer.NEO4J and not engines.neo4j.graph(scope.group, key).is_filled()
+        return engine == Consumer.NEO4J and projection.has_lost_data(scope, waiting)
     held = engines.vectors(engine).count(key)
     with scope.reading() as tx:
         return abs(held - tx.group.vector_count) > max(waiting, changes.count(tx, engine))
@@ -131,7 +132,7 @@ def _has_lost_data(scope: Scope, engine: Consumer, key: int, waiting: int) -> bo
 
 def _bring_up(scope: Scope, engine: Consumer, key: int, items: Sequence[int]) -> None:
     if engine == Consumer.NEO4J:
-        cypher.bring_up(scope, key)
+        projection.bring_up(scope, items)
     elif engine == Consumer.BUCKET:
         long_texts.bring_up(scope, key, items)
     else:

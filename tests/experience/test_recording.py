@@ -150,7 +150,7 @@ def nested(depth):
     [
         ({"title": " "}, InputError),
         ({"title": "x" * 501}, LimitError),
-        ({"content": "x" * 100_001}, LimitError),
+        ({"content": "x" * 1_000_001}, LimitError),
         ({"tags": list(map(str, range(51)))}, LimitError),
         ({"tags": [7]}, InputError),
         ({"properties": {"big": "x" * 100_001}}, LimitError),

@@ -204,3 +204,10 @@ def test_asking_what_went_wrong_finds_the_failure_before_a_rule_on_the_subject(a
     agent.end_session(failed, False)
     agent.end_session(worked, True)
     assert agent.search("what went wrong with deploys").hits[0].node.id == failed
+
+
+def test_a_query_that_the_encoder_cannot_read_finds_only_what_shares_its_words(agent):
+    agent.add("배포 전략", "Blue-green 배포로 zero downtime 달성")
+    decision = agent.record_decision(None, "PostgreSQL 선택", "벡터 검색이 필요하다")
+    agent.record_outcome(decision.id, "마이그레이션 성공", success=True)
+    assert [hit.node.title for hit in agent.search("배포 방식").hits] == ["배포 전략"]

@@ -12,7 +12,8 @@ from reverie.moments import When
 from reverie.store.experience.partition import Partition
 
 LONGEST_TITLE = 500
-LONGEST_CONTENT = 100_000
+LONGEST_CONTENT = 1_000_000
+LONGEST_PROPERTIES = 100_000
 LONGEST_LABEL = 200
 MOST_LABELS = 50
 MOST_RESULTS = 1_000
@@ -38,15 +39,17 @@ def content(tx: Partition, given: Any) -> str:
     """Anything but text is stored as JSON."""
     if isinstance(given, str):
         return tx.redact(_within_limit("content", given, LONGEST_CONTENT))
-    return "" if given is None else json.dumps(value(tx, "content", given), ensure_ascii=False)
+    return (
+        "" if given is None else json.dumps(value(tx, "content", given, LONGEST_CONTENT), ensure_ascii=False)
+    )
 
 
-def value(tx: Partition, what: str, given: Any) -> Any:
+def value(tx: Partition, what: str, given: Any, longest: int = LONGEST_PROPERTIES) -> Any:
     try:
         encoded = json.dumps(given, allow_nan=False, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError):
         raise InputError(f"The {what} is not JSON: use text, numbers, booleans, lists and objects.") from None
-    plain = json.loads(_within_limit(what, encoded, LONGEST_CONTENT))
+    plain = json.loads(_within_limit(what, encoded, longest))
     if is_deeper_than(plain, DEEPEST_VALUE):
         raise LimitError(f"The {what} is nested more than {DEEPEST_VALUE} deep: flatten it.")
     return redact_within(plain, tx.redact)

@@ -8,7 +8,7 @@ import numpy as np
 from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import ModelError
-from reverie.models.encoder import Vectors
+from reverie.models.encoder import Vectors, can_read
 from reverie.recall.evidence import shares
 from reverie.recall.gather import Floats, cosines, seeds
 from reverie.recall.matching import match
@@ -73,8 +73,11 @@ class Matcher:
         return np.where(np.isnan(cosine), by_words, (by_words + cosine) / 2)
 
     def _vector(self, text: str) -> Vectors | None:
+        group = self._tx.group
+        if not (group.vector_count and can_read(group.encoder, text)):
+            return None
         try:
-            return self._embedder.encode(self._tx.group, [text])[0] if self._tx.group.vector_count else None
+            return self._embedder.encode(group, [text])[0]
         except ModelError as error:
             self.notice = self._embedder.notice_of(error)
             return None

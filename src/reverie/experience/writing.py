@@ -38,7 +38,7 @@ def existing(tx: Partition, node_id: int, *types: str) -> StoredNode:
     """The node, which must be of one of the `types` if any are named."""
     node = nodes.by_id(tx, [node_id]).get(node_id) if type(node_id) is int else None
     if node is None:
-        raise NotFoundError(f"There is no node {str(node_id)[:40]}: take an id from a search or a write.")
+        raise _not_found(node_id)
     if types and not any(tx.ontology.is_a(node.type, kind) for kind in types):
         raise InputError(f"Node {node_id} is of type {node.type}: give the id of a {' or '.join(types)}.")
     return node
@@ -135,10 +135,16 @@ def update(
 
 
 def remove(tx: Partition, node_id: int) -> int:
-    doomed = [existing(tx, node_id).id, *nodes.ids_where(tx, "session_id", [node_id])]
+    if not nodes.standings(tx, [node_id]):  # which needs no text, and so no bucket
+        raise _not_found(node_id)
+    doomed = [node_id, *nodes.ids_where(tx, "session_id", [node_id])]
     erasure.erase(tx, doomed)
     skills.erase_derived(tx.home, doomed)
     return len(doomed)
+
+
+def _not_found(node_id: int) -> NotFoundError:
+    return NotFoundError(f"There is no node {str(node_id)[:40]}: take an id from a search or a write.")
 
 
 def _properties(tx: Partition, type_name: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,9 +6,11 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from reverie.settings import Settings
+from reverie.settings import DEFAULT_ENCODER, Settings
 
 Vectors = NDArray[np.float32]
+
+_LAST_LATIN = "\u024f"
 
 
 class Encoder(Protocol):
@@ -33,6 +35,12 @@ def encoder_name(settings: Settings) -> str:
         return settings.embedding_model
     width = f", {settings.embedding_dimensions} dimensions" if settings.embedding_dimensions else ""
     return f"{settings.embedding_model} (served{width})"
+
+
+def can_read(name: str | None, text: str) -> bool:
+    """The default model knows English. To it, all that is written in another script is much alike."""
+    letters = [char for char in text if char.isalpha()]
+    return name != DEFAULT_ENCODER or 2 * sum(char <= _LAST_LATIN for char in letters) >= len(letters)
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -18,8 +18,8 @@ class Consumer(StrEnum):
     SCRUB = "scrub"  # something was forgotten, and its bytes may still be on disk
     HNSW = "hnsw"  # passages whose vector was added or removed
     QDRANT = "qdrant"  # the same
-    NEO4J = "neo4j"  # the graph may have changed
-    BUCKET = "s3"  # messages whose text may be long
+    NEO4J = "neo4j"  # the facts may have changed, or in experience these nodes
+    BUCKET = "s3"  # messages or nodes whose text may be long
 
 
 class Change(NamedTuple):

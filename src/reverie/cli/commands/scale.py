@@ -41,7 +41,7 @@ def cypher(
     query: Annotated[str, Argument(metavar="QUERY")],
     parameter: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="For $NAME. Repeatable.")] = None,
 ) -> None:
-    """Prints the rows as JSON. Neo4j holds only the facts that the whole group may see."""
+    """Prints the rows as JSON. Neo4j holds only what the whole group may see."""
     if not all("=" in each for each in parameter or ()):
         raise InputError("A --parameter has no value: write it as NAME=TEXT.")
     call.page.json(call.memory.graph.cypher(query, dict(each.split("=", 1) for each in parameter or ())))

@@ -34,7 +34,7 @@ class _Said(Body):
 
     def _by_guest(self) -> dict[str, Any]:
         """Any process on the machine is a guest, so none may pass for a person."""
-        if self.author or ("origin" in self.model_fields_set and self.origin != Origin.AGENT):
+        if self.author or ("origin" in self.model_fields_set and self.origin != "agent"):
             raise unauthorised(
                 "Naming an author or an origin needs a token: leave them out, "
                 "or send the one in the link that `serve` printed."

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BindParameter, ColumnElement, bindparam, delete, func, insert, select, union_all
 
+from reverie.store.changes import Consumer
+from reverie.store.scale import following
 from reverie.store.schema import edges, experience
 from reverie.store.transaction import Transaction, chunks
 
@@ -57,6 +59,13 @@ def out_of(tx: Transaction, ids: Iterable[int], kind: str) -> list[StoredEdge]:
     return [StoredEdge(*row) for some in chunks(ids) for row in tx.rows(_OUT_OF, among=some, kind=kind)]
 
 
+def touching(tx: Transaction, ids: Collection[int]) -> list[StoredEdge]:
+    queries = (
+        _EDGES.where(end.in_(some)) for some in chunks(ids) for end in (edges.c.source_id, edges.c.target_id)
+    )
+    return list({StoredEdge(*row) for query in queries for row in tx.rows(query)})
+
+
 def between(tx: Transaction, ids: Collection[int]) -> list[StoredEdge]:
     query = _EDGES.where(edges.c.source_id.in_(ids), edges.c.target_id.in_(ids))
     return [StoredEdge(*row) for row in tx.rows(query.order_by(*edges.primary_key))]
@@ -79,15 +88,17 @@ def _visible(tx: Transaction) -> ColumnElement[bool]:
 
 
 def add(tx: Transaction, new: Sequence[StoredEdge]) -> None:
-    """Faster than `save`, for edges that cannot exist yet."""
+    """Faster than `save`, for the edges of a node that is being added or saved."""
     tx.run_each(_ADD, [edge._asdict() for edge in new])
 
 
-def save(tx: Transaction, changed: Iterable[StoredEdge]) -> None:
+def save(tx: Transaction, changed: Collection[StoredEdge]) -> None:
     tx.upsert(edges, [edge._asdict() for edge in changed])
+    _announce(tx, ((edge.source_id, edge.target_id) for edge in changed))
 
 
 def remove(tx: Transaction, source_id: int, kind: str, target_id: int) -> bool:
+    _announce(tx, [(source_id, target_id)])
     return bool(tx.run(delete(edges).filter_by(source_id=source_id, kind=kind, target_id=target_id)))
 
 
@@ -99,4 +110,13 @@ def remove_at(tx: Transaction, ids: Collection[int], origin: Origin | None = Non
 
 def prune(tx: Transaction, weaker_than: float, idle_since: int) -> int:
     weak = (func.abs(edges.c.weight) < weaker_than) & (edges.c.updated_at <= idle_since)
-    return tx.run(delete(edges).where(_visible(tx), edges.c.origin == Origin.LEARNED, weak))
+    removal = delete(edges).where(_visible(tx), edges.c.origin == Origin.LEARNED, weak)
+    pruned = tx.rows(removal.returning(edges.c.source_id, edges.c.target_id))
+    _announce(tx, pruned)
+    return len(pruned)
+
+
+def _announce(tx: Transaction, ends: Iterable[Sequence[int]]) -> None:
+    """A copy takes a node with all its edges, so one end is enough."""
+    own = {source if source in tx.group.ids else target for source, target in ends}
+    following.announce(tx, [Consumer.NEO4J], own)

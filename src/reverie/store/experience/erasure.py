@@ -26,7 +26,7 @@ def stranded(tx: Partition, leaving: Mapping[int, int]) -> list[int]:
 def erase(tx: Partition, ids: Collection[int]) -> None:
     """The bytes stay on disk until the scrub that this asks for. What was imported will not come in again."""
     if ids:
-        imported = (node for node in nodes.by_id(tx, ids).values() if node.imported)
+        imported = (node for node in nodes.openings(tx, ids).values() if node.imported)
         messages.mark_forgotten(tx.home, (bytes.fromhex(node.key) for node in imported))
         passages.remove(tx, ids, experience)
         names.remove(tx, ids)

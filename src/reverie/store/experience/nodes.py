@@ -21,6 +21,9 @@ from sqlalchemy import (
 )
 
 from reverie.moments import DAY
+from reverie.store.changes import Consumer
+from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand, may_have_object
+from reverie.store.scale import following
 from reverie.store.schema import experience, nodes
 from reverie.store.transaction import AnyRow, Transaction, chunks
 
@@ -127,6 +130,13 @@ def by_id(tx: Transaction, ids: Iterable[int]) -> dict[int, StoredNode]:
     return {row[0]: StoredNode(*row) for row in _among(tx, _NODES_BY_ID, ids)}
 
 
+def openings(tx: Transaction, ids: Iterable[int]) -> dict[int, StoredNode]:
+    """Like `by_id`, but content that is in a bucket is cut to its opening. Never save one of these."""
+    columns = (as_stored(each) if each is experience.c.content else each for each in _NODES.selected_columns)
+    found = (StoredNode(*row) for row in _among(tx, _NODES_BY_ID.with_only_columns(*columns), ids))
+    return {node.id: node._replace(content=at_hand(node.content)) for node in found}
+
+
 def standings(tx: Transaction, ids: Iterable[int]) -> dict[int, Standing]:
     return {row[0]: Standing(*row) for row in _among(tx, _STANDINGS_BY_ID, ids)}
 
@@ -210,11 +220,27 @@ def counts(tx: Transaction) -> Sequence[AnyRow]:
 def add(tx: Transaction, new: Sequence[StoredNode]) -> None:
     tx.run_each(_ADD_NODE, [{**_as_node(node), "id": node.id, "group_id": tx.group.id} for node in new])
     tx.run_each(_ADD_EXPERIENCE, [_as_experience(node) for node in new])
+    following.announce(tx, [Consumer.NEO4J], [node.id for node in new])
+    following.announce(tx, [Consumer.BUCKET], [node.id for node in new if _is_long(node)])
 
 
 def save(tx: Transaction, node: StoredNode) -> None:
+    _announce(tx, [node.id])
+    following.announce(tx, [Consumer.BUCKET], [node.id] if _is_long(node) else [])
     tx.run(update(nodes).where(nodes.c.id == node.id).values(_as_node(node)))
     tx.run(update(experience).where(experience.c.id == node.id).values(_as_experience(node)))
+
+
+def _is_long(node: StoredNode) -> bool:
+    return len(node.content.encode()) > LONG_TEXT_BYTES
+
+
+def _announce(tx: Transaction, ids: Collection[int]) -> None:
+    """Before they are overwritten or removed."""
+    following.announce(tx, [Consumer.NEO4J], ids)
+    if Consumer.BUCKET in following.keys(tx):
+        long = select(experience.c.id).where(experience.c.id.in_(ids), may_have_object(experience.c.content))
+        following.announce(tx, [Consumer.BUCKET], tx.values(long))
 
 
 def _as_node(node: StoredNode) -> dict[str, Any]:
@@ -230,14 +256,18 @@ def amend(tx: Transaction, values_by_id: Mapping[int, Mapping[str, Any]]) -> Non
     tx.run_each(_AMEND, [{"node": id_, **values} for id_, values in values_by_id.items()])
 
 
-def use(tx: Transaction, ids: Iterable[int], at: int, *, accessed: bool, success: bool | None = None) -> None:
+def use(
+    tx: Transaction, ids: Collection[int], at: int, *, accessed: bool, success: bool | None = None
+) -> None:
     """Use wakes a node and restores its vitality."""
     tally = {"accessed": int(accessed), "succeeded": int(success is True), "failed": int(success is False)}
     tx.run_each(_USE, [{"node": id_, "at": at, **tally} for id_ in ids])
+    following.announce(tx, [Consumer.NEO4J], () if success is None else ids)
 
 
 def remove(tx: Transaction, ids: Collection[int]) -> None:
     for some in chunks(ids):
+        _announce(tx, some)
         tx.run(delete(experience).where(experience.c.id.in_(some)))
         tx.run(delete(nodes).where(nodes.c.id.in_(some)))
         tx.run(update(experience).where(experience.c.session_id.in_(some)).values(session_id=None))

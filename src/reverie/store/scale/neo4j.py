@@ -1,8 +1,9 @@
 """Neo4j: a database for each group, since Cypher can read all of the one that it runs in."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import neo4j
@@ -11,13 +12,10 @@ from neo4j.exceptions import ClientError, DriverError, Neo4jError
 from reverie.errors import InputError, LimitError, ServiceError
 from reverie.settings import Settings
 from reverie.store.scale.engines import TIMEOUT_SECONDS
-from reverie.store.scale.protocols import Link, failing_as
+from reverie.store.scale.protocols import Experience, Facts, Link, Properties, failing_as
 from reverie.store.transaction import chunks
 
 MOST_ROWS = 10_000
-
-Properties = dict[str, Any]
-Contents = tuple[Mapping[str, Properties], Mapping[int, Properties]]  # entities by key, and facts by id
 
 _OWNER = "MATCH (c:Reverie) RETURN c.copy AS copy"
 _LINKS = """
@@ -29,6 +27,15 @@ _SAVE_ENTITIES = "UNWIND $rows AS row MERGE (e:Entity {key: row.key}) SET e = ro
 _ADD_FACTS = """
 UNWIND $rows AS row MATCH (s:Entity {key: row.subject}) MATCH (o:Entity {key: row.object})
 CREATE (s)-[f:FACT]->(o) SET f = row"""
+_UNLINK_ENTITIES = "UNWIND $rows AS row MATCH (:Entity {key: row.key})-[l:LINK]-() DELETE l"
+_DROP_EXPERIENCE = "UNWIND $rows AS row MATCH (x:Experience {id: row}) DETACH DELETE x"
+_ADD_EXPERIENCE = "UNWIND $rows AS row CREATE (x:Experience {id: row.id}) SET x = row"
+_CLOSED = "MATCH (c:Reverie) RETURN c.closed"
+_DROP_PRIVATE = "MATCH (x:Experience) WHERE x.channel IN $channels DETACH DELETE x"
+_ADD_LINKS = """
+UNWIND $rows AS row MATCH (s:%s: row.source}) MATCH (t:%s: row.target})
+CREATE (s)-[:LINK {kind: row.kind, weight: row.weight, origin: row.origin}]->(t)"""
+_ENDS = {int: "Experience {id", str: "Entity {key"}
 
 
 class Neo4j:
@@ -85,32 +92,59 @@ class Neo4jGraph:
         with _call(), self.driver.session(database=self.database) as session:
             return session.run(_OWNER).value() == [self.copy]
 
-    def replace(self, read: Callable[[], Contents]) -> None:
-        """Writes only what differs, in one transaction. `read` runs under its lock, so the last is newest."""
+    def replace(self, read: Callable[[], Facts]) -> None:
+        """Writes only what differs, in one transaction."""
+        with self._writing() as tx:
+            entities, facts, links, closed = read()
+            had = {e["key"]: e for e in tx.run("MATCH (e:Entity) RETURN properties(e)").value()}
+            held = {f["id"]: f for f in tx.run("MATCH ()-[f:FACT]->() RETURN properties(f)").value()}
+            changed = {key: entity for key, entity in entities.items() if had.get(key) != entity}
+            _each(tx, _DROP_FACTS, [fact for id_, fact in held.items() if facts.get(id_) != fact])
+            _each(tx, _DROP_ENTITIES, [entity for key, entity in had.items() if key not in entities])
+            _each(tx, _SAVE_ENTITIES, changed.values())
+            _each(tx, _ADD_FACTS, [fact for id_, fact in facts.items() if held.get(id_) != fact])
+            _each(tx, _UNLINK_ENTITIES, changed.values())
+            _link(tx, [link for link in links if link["source"] in changed or link["target"] in changed])
+            if newly := closed.difference(tx.run(_CLOSED).value()[0] or ()):
+                tx.run(_DROP_PRIVATE, channels=list(newly)).consume()
+                tx.run("MATCH (c:Reverie) SET c.closed = $channels", channels=sorted(closed)).consume()
+
+    def update_experience(self, read: Callable[[], Experience]) -> None:
+        with self._writing() as tx:
+            nodes, links, gone = read()
+            _each(tx, _DROP_EXPERIENCE, [*gone, *(node["id"] for node in nodes)])
+            _each(tx, _ADD_EXPERIENCE, nodes)
+            _link(tx, links)
+
+    def clear_experience(self) -> None:
+        """A part at a time, as a transaction is held in the server's memory."""
+        while True:
+            with self._writing() as tx:
+                if not (ids := tx.run("MATCH (x:Experience) RETURN x.id LIMIT 5000").value()):
+                    return
+                _each(tx, _DROP_EXPERIENCE, ids)
+
+    def count_experience(self) -> int:
+        with self._reading() as tx:
+            return int(tx.run("MATCH (x:Experience) RETURN count(x)").value()[0])
+
+    @contextmanager
+    def _writing(self) -> Iterator[neo4j.Transaction]:
+        """Claims the database if it is empty."""
         with _call(), self.driver.session(database=self.database) as session:
-            if session.run(_OWNER).value() != [self.copy]:
-                if session.run("MATCH (n) RETURN 1 LIMIT 1").value():
-                    raise ServiceError(
-                        f"The Neo4j database {self.database} holds other data: "
-                        "empty it, or name another in NEO4J_DATABASES."
-                    )
-                for label, name in (("Reverie", "one"), ("Entity", "key")):
-                    unique = f"FOR (n:{label}) REQUIRE n.{name} IS UNIQUE"
-                    session.run(f"CREATE CONSTRAINT reverie_{name} IF NOT EXISTS {unique}").consume()
+            is_ours = session.run(_OWNER).value() == [self.copy]
+            if not is_ours and session.run("MATCH (n) RETURN 1 LIMIT 1").value():
+                raise ServiceError(
+                    f"The Neo4j database {self.database} holds other data: "
+                    "empty it, or name another in NEO4J_DATABASES."
+                )
+            for label, name in (("Reverie", "one"), ("Entity", "key"), ("Experience", "id")):
+                unique = f"FOR (n:{label}) REQUIRE n.{name} IS UNIQUE"
+                session.run(f"CREATE CONSTRAINT reverie_{name} IF NOT EXISTS {unique}").consume()
             with session.begin_transaction() as tx:
                 # This takes a lock, so writers take turns; and the constraint refuses a second owner.
                 tx.run("MERGE (c:Reverie {one: 1, copy: $copy}) SET c.one = 1", copy=self.copy).consume()
-                entities, facts = read()
-                had = {e["key"]: e for e in tx.run("MATCH (e:Entity) RETURN properties(e)").value()}
-                held = {f["id"]: f for f in tx.run("MATCH ()-[f:FACT]->() RETURN properties(f)").value()}
-                for statement, rows in (
-                    (_DROP_FACTS, [fact for id_, fact in held.items() if facts.get(id_) != fact]),
-                    (_DROP_ENTITIES, [entity for key, entity in had.items() if key not in entities]),
-                    (_SAVE_ENTITIES, [entity for key, entity in entities.items() if had.get(key) != entity]),
-                    (_ADD_FACTS, [fact for id_, fact in facts.items() if held.get(id_) != fact]),
-                ):
-                    for some in chunks(rows):
-                        tx.run(statement, rows=some).consume()
+                yield tx
 
     @contextmanager
     def _reading(self) -> Iterator[neo4j.Transaction]:
@@ -126,6 +160,18 @@ class Neo4jGraph:
                 yield tx
             finally:
                 tx.close()
+
+
+def _each(tx: neo4j.Transaction, statement: str, rows: Iterable[Any]) -> None:
+    for some in chunks(rows):
+        tx.run(statement, rows=some).consume()
+
+
+def _link(tx: neo4j.Transaction, links: Sequence[Properties]) -> None:
+    """A link whose other end has yet to come is made when it does."""
+    for source, target in product(_ENDS, repeat=2):
+        alike = (link for link in links if (type(link["source"]), type(link["target"])) == (source, target))
+        _each(tx, _ADD_LINKS % (_ENDS[source], _ENDS[target]), alike)
 
 
 def _plain(value: Any) -> Any:

@@ -1,8 +1,8 @@
 """What Reverie asks of each kind of engine. A failure is a `ServiceError`."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from reverie.errors import ServiceError
 from reverie.store.filters import MessageFilter
 from reverie.store.transaction import Transaction
+
+Properties = dict[str, Any]
 
 
 class VectorCandidates(Protocol):
@@ -44,6 +46,39 @@ class Link(NamedTuple):
 class Traversal(Protocol):
     def links(self, entities: Collection[str], at: int) -> list[Link]:
         """The facts that involve one of these entities and hold at that moment."""
+
+
+class Facts(NamedTuple):
+    """A whole group's. `links` join experience to these entities, and `closed` are its private channels."""
+
+    entities: Mapping[str, Properties]
+    facts: Mapping[int, Properties]
+    links: Sequence[Properties]
+    closed: frozenset[int]
+
+
+class Experience(NamedTuple):
+    """Some nodes with all of their links, and the ids of others that are not to be held."""
+
+    nodes: Sequence[Properties]
+    links: Sequence[Properties]
+    gone: Sequence[int]
+
+
+class GraphCopy(Traversal, Protocol):
+    """Each `read` runs under the copy's lock, so that the last to write has the newest."""
+
+    def query(self, cypher: str, parameters: Mapping[str, Any]) -> list[Properties]: ...
+
+    def is_filled(self) -> bool: ...
+
+    def replace(self, read: Callable[[], Facts]) -> None: ...
+
+    def update_experience(self, read: Callable[[], Experience]) -> None: ...
+
+    def clear_experience(self) -> None: ...
+
+    def count_experience(self) -> int: ...
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Index, Integer, Table, Text
 
+from reverie.store.movable_text import MovableText
 from reverie.store.schema.columns import id_column, key, metadata, required
 
 # The rest of each node that an agent recorded.
@@ -25,7 +26,7 @@ experience = Table(
     Column("editor", Text),
     required("tags", JSON),
     required("aliases", JSON),
-    required("content", Text),
+    required("content", MovableText),
     Index("experience_by_session", "session_id", "id"),
 )
 
