@@ -2,10 +2,11 @@
 
 import re
 
+from reverie.language.redaction.patterns import deferred
 from reverie.language.redaction.placeholders import PLACEHOLDER, Hide
 
 _CUE = re.compile("pass|pw|secret|token|key|bearer|basic|curl|contraseña|senha|비밀번호|密码|パスワード")
-_NAMED = re.compile(
+_NAMED = deferred(
     r"""(?: (?P<password> pass(?:word|wd|wort|phrase|code) | (?<![a-z])(?:pwd|pw) | _pass
                         | mot\ de\ passe | contraseña | senha | 비밀번호 | 密码 | パスワード )
           | (?<!\[)secret | token
@@ -18,7 +19,7 @@ _NAMED = re.compile(
       | ["'`]? (?P<bare> (?: (?![&;,]\w{1,40}+[=:]) [^\s"'`\u3000-\ud7a3\uff00-\uffef] )++ ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_AUTHORIZATION = re.compile(
+_AUTHORIZATION = deferred(
     r"""(?P<lead> \b(?:[Bb]earer|BEARER)\ (?=[\w.~+/-]{0,64}?(?:\d|[a-z][A-Z].{16}))
                 | (?i:authorization)["']?[:=]\ ?["']?(?i:basic|token)\ )
         (?P<value>[\w.~+/-]{7,}[\w+/]=*)
@@ -27,7 +28,7 @@ _AUTHORIZATION = re.compile(
     re.ASCII | re.VERBOSE,
 )
 _CLOSING_PUNCTUATION = ".,;:?)}…"
-_REFERENCE = re.compile(
+_REFERENCE = deferred(
     r"""[$%]\(?[A-Z_]+\b.* | \$[a-z_]+ | \$\{.*                                # a variable
       | [<{\[(/~=].* | \W+ | x+ | \w+://.*                                     # a blank, a path, a link
       | [A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$]+\d?)+                        # request.body.password
@@ -36,9 +37,9 @@ _REFERENCE = re.compile(
       | (?i:none|null|nil|true|false|undefined|string|str|text|yes|no)""",
     re.VERBOSE,
 )
-_WORDS = re.compile(r"[^\W\d]+(?:[/'’.,-]+[^\W\d]+)*!*")
-_CLAUSE_END = re.compile(r"[.,;!]?[ \t]*+(?:[\r\n]|\Z)|[.,;] ")
-_DESCRIPTION = re.compile(
+_WORDS = deferred(r"[^\W\d]+(?:[/'’.,-]+[^\W\d]+)*!*")
+_CLAUSE_END = deferred(r"[.,;!]?[ \t]*+(?:[\r\n]|\Z)|[.,;] ")
+_DESCRIPTION = deferred(
     r"""\w+(?:ed|ing|ly|[ai]ble|ive|less|ful|ous|ent|ant|tion) | \w{1,4} | .*[/'’-].*
       | (?:in|un)?(?:correct|valid|secure|safe|known|set) | wrong | right | blank | empty | short | strong
       | stale | reset | setup | broken | hidden | shown | given | taken | random | simple | plain | clear
