@@ -10,8 +10,8 @@ from reverie import Memory, moments
 from reverie.recall.asking import read_question
 
 WORDS = """who what why when owns owned blocks is was did decide due depends on the of billing Dana's PAY-7
-before years
-after by until since between and in March 2024 last next year week 31st yesterday 9999 ago ? , İ 배포"""
+before after by until since between and in March 2024 last next year week 31st yesterday 9999 years ago
+? , İ 배포"""
 SYNTAX = [*"\"'*^:(){}[]+-%_\\;&|!<>\0", "AND", "OR", "NOT", "NEAR(", "text:", "--", "\ud800"]
 questions = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), min_size=1, max_size=10).map(
     " ".join

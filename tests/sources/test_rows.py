@@ -135,3 +135,10 @@ def test_a_table_can_mark_a_channel_private(table):
 def test_a_table_without_a_text_column_is_refused(memory, tmp_path):
     with pytest.raises(InputError, match="no column of text"):
         memory.import_path(write(tmp_path / "sums.csv", "item,price\nink,3\n"), embed=False)
+
+
+def test_an_accent_written_as_two_characters_names_the_same_person_and_channel(memory, jsonl):
+    lines = [{"author": f"Zo{e}", "channel": f"no{e}l", "text": e} for e in ("\u00eb", "e\u0308")]
+    memory.import_path(jsonl(*lines), embed=False)
+    assert memory.channels() == ["no\u00ebl"]
+    assert memory.forget(author="Zo\u00eb").messages == 2

@@ -1,11 +1,12 @@
 """Messages as rows of named fields, which JSON Lines and CSV both are."""
 
+import unicodedata
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
-from pydantic import BeforeValidator, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from reverie.incoming import Channel, Message, Origin, Record, Relation
 from reverie.sources.keys import person_called
@@ -14,6 +15,8 @@ from reverie.sources.reader import EMPTY, DamageError
 from reverie.sources.times import Time
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True)]
+# A Mac may write "ë" as two characters, which must not make a second person or channel.
+_Title = Annotated[_Name, AfterValidator(partial(unicodedata.normalize, "NFC"))]
 
 
 class _Assertion(Shape):
@@ -30,16 +33,16 @@ class _Assertion(Shape):
 
 class _Place(Shape):
     source: _Name | None = None
-    channel: _Name | None = None
+    channel: _Title | None = None
     private: bool | None = None
-    members: list[_Name] | None = None
+    members: list[_Title] | None = None
 
 
 class _Row(_Place):
     text: str | None
     id: _Name | None = None
     thread: _Name | None = None
-    author: _Name | None = None
+    author: _Title | None = None
     at: Time = None
     edited_at: Time = None
     origin: Annotated[Origin | None, BeforeValidator(lambda origin: origin or None)] = None
