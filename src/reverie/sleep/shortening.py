@@ -59,7 +59,8 @@ def shortens(family: Family, short: Use, long: Use) -> bool:
     numbers = [word for word in few if is_identifier(word)]
     if [word for word in many if is_identifier(word)] != numbers:
         # Once "the Q3 stock count" is known, "the stock count" can mean it.
-        is_recalled = 0 <= short.at - long.at <= _WORK_STAYS_IN_MIND and few == many[-len(few) :]
+        is_run = any(few == many[start : start + len(few)] for start in range(len(many)))
+        is_recalled = is_run and 0 <= short.at - long.at <= _WORK_STAYS_IN_MIND
         return is_work and is_recalled and not numbers and len(set(few) - KINDS_OF_WORK) > 1
     if len(few) == 1 and is_identifier(few[0]):
         return few[0] == many[-1] and long.at <= short.at  # "530" for FRT-530, "v2" for the API's v2

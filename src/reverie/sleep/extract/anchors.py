@@ -86,11 +86,9 @@ def is_trusted(move: Move) -> bool:
 
 
 def has_usual_signal(move: Move) -> bool:
-    """Where an act is freely worded, the signal is often only a part of its usual wording."""
+    """The signal is often only a part of the usual wording."""
     if not (anchor := _ANCHORS.get(move.act)):
         return False
-    if move.act not in _FREELY_WORDED:
-        return bool(anchor.search(move.signal))
     found = anchor.finditer(move.turn.text, *move.bounds)
     return any(overlaps(word.span(), (move.frame.start, move.frame.end)) for word in found)
 

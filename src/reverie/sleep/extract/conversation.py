@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
+from enum import IntEnum
 from itertools import pairwise
 
 from reverie.assertions import ALIAS, Assertion, Mention, Span
@@ -13,8 +14,17 @@ from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
 from reverie.sleep.extract.people import People
 
 _FOCUS_REACH = 5  # turns for which "it" can mean something that another person brought up
+_PROGRESS = frozenset({"due", "done", "block", "need"})
 _DEMAND = re.compile(r"(?i)\b(?:(?:need|want) (?:it|that|this|them)|please|can you|could you)\b")
 _THREAD_PAUSE = 30 * 60 * SECOND  # only a thread stays one episode over a longer pause
+
+
+class Standing(IntEnum):
+    """How firmly the conversation is about a topic."""
+
+    DOUBTFUL = 0  # named by a frame that was not believed
+    MENTIONED = 1
+    DISCUSSED = 2  # it is a ticket, or some act was about it
 
 
 @dataclass(eq=False)
@@ -28,6 +38,7 @@ class Topic:
     aliases: list[str] = field(default_factory=list)
     holder: Mention | None = None
     is_finished: bool = False
+    standing: Standing = Standing.DOUBTFUL
     is_lasting: bool = False  # said to be owned or maintained, so a deadline does not make it a task
     blockers: list["Topic"] = field(default_factory=list)
     unasserted: Assertion | None = None  # an errand's assignment, kept in case it gets a deadline
@@ -81,7 +92,10 @@ class Conversation:
     def named(self, move: Move, role: str, kind: str | None = None, *, focus: bool = True) -> list[Reference]:
         """What the move names in this role, each under the fullest name that it has had."""
         found = (names.thing(text, kind or role) for text in move.texts(role))
-        return [self._raise(name, move.turn, move.spans, focus=focus) for name in found if name]
+        raised = [self._raise(name, move.turn, move.spans, focus=focus) for name in found if name]
+        for each in raised:
+            each.topic.standing = max(each.topic.standing, _standing(move))
+        return raised
 
     def things(self, move: Move) -> list[Reference]:
         """The tasks and assets that the move names. Notes a second name given beside one."""
@@ -107,12 +121,16 @@ class Conversation:
         own = [topic for topic in topics if topic.is_task and topic.holder and topic.holder == turn.speaker]
         earliest = max(self._focus_since, turn.index - _FOCUS_REACH)
         recent = [topic for topic in topics if topic.last_raised.index >= earliest]
+        # Progress is reported on what was discussed, while anything that came up can be asked for or taken.
+        enough = Standing.DISCUSSED if move.act in _PROGRESS else Standing.MENTIONED
+        recent = [topic for topic in recent if topic.standing >= enough] or recent
         root = [topic for topic in topics if self.is_thread and topic.introduced.index == 0]
         # Someone who reports progress speaks of their own task; someone who volunteers, of another.
         reports = move.act in ("done", "block") or (move.act == "due" and not _DEMAND.search(move.sentence))
         candidates = just_named or (own if reports else []) or recent or root
         if not candidates or self._is_ambiguous(candidates, turn):
             return []
+        candidates[0].standing = Standing.DISCUSSED
         return [self.refer(candidates[0], turn)]
 
     def refer(self, topic: Topic, turn: Turn) -> Reference:
@@ -165,6 +183,8 @@ class Conversation:
                     topic, () if names.stems(name.text) == names.stems(topic.name.text) else topic.spans
                 )
         topic = Topic(name, spans, turn, turn)
+        if names.is_key(name):
+            topic.standing = Standing.DISCUSSED
         self._topics.insert(len(self._topics) if focus else 0, topic)
         return Reference(topic)
 
@@ -194,6 +214,12 @@ class Conversation:
         """After another person's list of three or more things, "it" could be any of them."""
         source = candidates[0].last_raised
         return source is not turn and sum(topic.last_raised is source for topic in candidates) > 2
+
+
+def _standing(move: Move) -> Standing:
+    if move.act != "issue":
+        return Standing.DISCUSSED
+    return Standing.MENTIONED if move.frame.confidence else Standing.DOUBTFUL
 
 
 def _is_named(topic: Topic, name: Mention, turn: Turn) -> bool:

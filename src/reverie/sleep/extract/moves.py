@@ -141,7 +141,7 @@ class Move:
             for role, ranges in self.frame.roles.items()
             if role in ("task", "asset", "aka") and self.frame.certainty.get(role, 1) >= _LIKELY
         }
-        return Move(self.turn, replace(self.frame, act="issue", roles=named)) if named else None
+        return Move(self.turn, replace(self.frame, act="issue", confidence=0, roles=named)) if named else None
 
     def texts(self, role: str) -> list[str]:
         return [" ".join(self.turn.text[start:end].split()) for start, end in self.frame.roles.get(role, [])]

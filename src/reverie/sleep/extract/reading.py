@@ -67,10 +67,13 @@ def _repaired(move: Move) -> Move:
         for role, ranges in frame.roles.items()
         if role != "old" or frame.certainty[role] >= _LIKELY_OLD
     }
+    if {"task", "asset"} <= roles.keys():  # rivals for one place
+        del roles[min("task", "asset", key=frame.certainty.__getitem__)]
     if frame.act == "take" and (errand := _CONTACTING.search(move.signal)) and "task" in roles:
         # In "I'll ring the printers", the task is to ring them.
         roles["task"] = [(frame.start + errand.start(), roles["task"][-1][1])]
-    return Move(move.turn, replace(frame, act=_direction(move), roles=roles))
+    certainty = {role: frame.certainty[role] for role in roles}
+    return Move(move.turn, replace(frame, act=_direction(move), roles=roles, certainty=certainty))
 
 
 def _with_noun(text: str, name: Range) -> Range:
