@@ -39,9 +39,9 @@ class Column(NamedTuple):
 _COLUMNS = {
     "recall_at_5": Column("LoCoMo recall@5", "{:.1f}%", "higher"),
     "recall_at_10": Column("LoCoMo recall@10", "{:.1f}%", "higher"),
-    "search_p50": Column(f"Search in {MESSAGES:,}, p50", "{:,.0f} ms", "lower"),
-    "search_p95": Column(f"Search in {MESSAGES:,}, p95", "{:,.0f} ms", "lower"),
-    "import_rate": Column("Import, with vectors", "{:,.0f} a second", "higher"),
+    "search_p50": Column(f"Search p50, {MESSAGES:,} messages", "{:,.0f} ms", "lower"),
+    "search_p95": Column(f"Search p95, {MESSAGES:,} messages", "{:,.0f} ms", "lower"),
+    "import_rate": Column("Messages imported a second", "{:,.0f}", "higher"),
     "cold_start": Column("Cold start", "{:.2f} s", "lower"),
     "install_size": Column("Install", "{:.0f} MB", "lower"),
 }

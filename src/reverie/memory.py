@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from reverie import copies, moments
+from reverie import moments
 from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
-from reverie.curation import Graph
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.incoming import Origin, Relation
@@ -18,7 +17,6 @@ from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall import browsing
 from reverie.recall.answering import Recaller
-from reverie.recall.bubbles import Bubble, Explorer
 from reverie.recall.context import DEFAULT_BUDGET, Context, Quotas
 from reverie.recall.lookups import Lookups
 from reverie.recall.search import Filters, Searcher
@@ -52,7 +50,10 @@ from reverie.store.scope import Scope, require_group_name
 if TYPE_CHECKING:  # these load on first use, since a short command needs none
     from reverie.archive.importing import Import
     from reverie.chat import Chats
+    from reverie.copies import Copy
+    from reverie.curation import Graph
     from reverie.experience import Agent
+    from reverie.recall.bubbles import Bubble, Explorer
     from reverie.upkeep import Upkeep
 
 Names = str | Collection[str] | None
@@ -85,8 +86,6 @@ class Memory:
         self._chat_model = chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
         self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
-        self.graph = Graph(self._scope, self._sleeper)
-        self._explorer = Explorer(self._scope, self._searcher, chat_model)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
         self._lookups = Lookups(self._scope, self._searcher, self._recaller.catch_up_on, notes_for)
@@ -111,6 +110,18 @@ class Memory:
         from reverie.experience import Agent
 
         return Agent(self._scope, self._embedder, self.settings, self._chat_model)
+
+    @cached_property
+    def graph(self) -> "Graph":
+        from reverie.curation import Graph
+
+        return Graph(self._scope, self._sleeper)
+
+    @cached_property
+    def _explorer(self) -> "Explorer":
+        from reverie.recall.bubbles import Explorer
+
+        return Explorer(self._scope, self._searcher, self._chat_model)
 
     @cached_property
     def _upkeep(self) -> "Upkeep":
@@ -233,7 +244,7 @@ class Memory:
         """Makes the vectors that are pending, and returns how many."""
         return self._upkeep.embed(on_progress)
 
-    def sync_copies(self, *, rebuild: bool = False, detach: str | None = None) -> list[copies.Copy]:
+    def sync_copies(self, *, rebuild: bool = False, detach: str | None = None) -> list["Copy"]:
         """Brings HNSW, Qdrant, Neo4j and the bucket up to date, as sleep does. `detach` drops one's log."""
         return self._upkeep.sync_copies(rebuild=rebuild, detach=detach)
 
@@ -296,7 +307,7 @@ class Memory:
 
     def explore(
         self, query: str | None = None, limit: int = 12, *, hops: int = 2, wait: float = 0
-    ) -> list[Bubble]:
+    ) -> list["Bubble"]:
         """Topics, best first. A chat model has `wait` seconds to label them, or key phrases do."""
         return self._explorer.explore(query, limit, hops, wait)
 
