@@ -1,3 +1,4 @@
+import type { Question } from "../src/api/schema";
 import { act, button, expect, expectAccessible, MARKUP, test } from "./support/fixtures";
 import { stateHandover } from "./support/histories";
 
@@ -66,4 +67,24 @@ test("a correction to a message changes the answer", async ({ page, memory }) =>
   await memory.open("/", { q: "Who owns the kiln?" });
   await act(page, "Change this message", "Correct", { "What is right": "Priya owns the kiln." });
   await expect(page.getByRole("region", { name: "Answer" })).toContainText("Priya");
+});
+
+test("memory learns from a question when it is asked, and not when its answer is shown again", async ({
+  page,
+  memory,
+}) => {
+  const learning: unknown[] = [];
+  page.on("request", (request) => {
+    if (request.url().includes("/api/recall")) learning.push((request.postDataJSON() as Question).learn);
+  });
+  const answer = page.getByRole("region", { name: "Answer" });
+  await stateHandover(memory.post);
+  await memory.open("/");
+  await page.getByLabel("Question").fill("Who owns the kiln?");
+  await page.keyboard.press("Enter");
+  await act(page, "Change this message", "Correct", { "What is right": "Priya owns the kiln." });
+  await expect(answer).toContainText("Priya");
+  await page.reload();
+  await expect(answer).toContainText("Priya");
+  expect(learning).toEqual([true, false, false]);
 });

@@ -2201,6 +2201,8 @@ export interface components {
         /**
          * ForgetReport
          * @description `facts` counts those that cite the messages, and `experience` the nodes that go with them.
+         *
+         *     `notice` is set if a scale-out engine could not be reached, and so still holds some of it.
          */
         ForgetReport: {
             /** Messages */
@@ -2216,6 +2218,8 @@ export interface components {
              * @default 0
              */
             experience: number;
+            /** Notice */
+            notice: string | null;
         };
         /**
          * Forgetting

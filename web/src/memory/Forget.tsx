@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { bodyOf, client } from "@/api/client";
-import type { Forgetting } from "@/api/schema";
+import type { ForgetReport, Forgetting } from "@/api/schema";
 import { count } from "@/lib/format";
 import { Confirm } from "@/ui/Confirm";
 import { Loaded } from "@/ui/States";
@@ -30,7 +30,11 @@ export function Forget({ title, quotes, targets, onForgotten }: Props) {
       done="Forgotten"
       permanent
       disabled={!reach.data}
-      onConfirm={() => forget(targets, { dry_run: false }).then(onForgotten)}
+      onConfirm={async () => {
+        const { notice } = await forget(targets, { dry_run: false });
+        onForgotten?.();
+        return notice;
+      }}
     >
       {quotes.map((quote, index) => (
         <blockquote key={index} className="quote">
@@ -54,9 +58,10 @@ export function selecting(said: Said): Forgetting {
 }
 
 async function forget(targets: Forgetting[], mode: { dry_run: boolean }) {
-  const total = { messages: 0, facts: 0 };
+  const total: Pick<ForgetReport, "messages" | "facts" | "notice"> = { messages: 0, facts: 0, notice: null };
   for (const target of targets) {
     const report = await bodyOf(client.POST("/api/forget", { body: { ...target, ...mode } }));
+    total.notice = report.notice;
     total.messages += report.messages;
     total.facts = Math.max(total.facts, report.facts);
   }

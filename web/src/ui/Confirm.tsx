@@ -13,7 +13,7 @@ export const DismissContext = createContext<() => void>(() => undefined);
 interface Props {
   title: string;
   verb: string;
-  /** What is announced afterwards. */
+  /** What is announced afterwards, with any text that `onConfirm` gives back. */
   done: string;
   permanent?: boolean;
   disabled?: boolean;
@@ -26,9 +26,9 @@ export function Confirm({ title, verb, done, permanent, disabled, onConfirm, chi
   const dismiss = use(DismissContext);
   const change = useMutation({
     mutationFn: onConfirm,
-    onSuccess: () => {
+    onSuccess: (caveat) => {
       dismiss();
-      announce(done);
+      announce(typeof caveat === "string" ? `${done}. ${caveat}` : done);
     },
   });
   return (

@@ -1,4 +1,3 @@
-import { api } from "@/api/client";
 import type { Answer } from "@/api/schema";
 import { day } from "@/lib/format";
 import { Quote } from "@/memory/Quote";
@@ -6,10 +5,11 @@ import { Badge } from "@/ui/Badge";
 import { Section } from "@/ui/Section";
 import { Loaded } from "@/ui/States";
 
+import { useAnswer } from "./asking";
 import { NearestMessages } from "./NearestMessages";
 
 export function AnswerTo({ question, asOf }: { question: string; asOf?: string }) {
-  const answer = api.useQuery("post", "/api/recall", { body: { query: question, as_of: asOf } });
+  const answer = useAnswer(question, asOf);
   return (
     <div aria-live="polite">
       <Loaded query={answer}>

@@ -3,6 +3,8 @@ import { ArrowRight } from "lucide-react";
 import { useAddress } from "@/lib/address";
 import { withFields } from "@/lib/forms";
 
+import { put } from "./asking";
+
 export function QuestionBox() {
   const { params, change } = useAddress();
   return (
@@ -10,7 +12,10 @@ export function QuestionBox() {
       key={`${params.q ?? ""} ${params.as_of ?? ""}`}
       role="search"
       className="question-box"
-      onSubmit={withFields((field) => change({ q: field("q"), as_of: field("as_of") }))}
+      onSubmit={withFields((field) => {
+        put(field("q"));
+        change({ q: field("q"), as_of: field("as_of") });
+      })}
     >
       <input
         name="q"

@@ -1,0 +1,1 @@
+import{_t as e,mt as t,pt as n,tt as r,y as i}from"./index-D39gv-Fz.js";var a=e(t(),1),o=n();function s({name:e,icon:t,needs:n,dialog:s}){let c=r(),[l,u]=a.useState(!1);return o.jsxs(o.Fragment,{children:[o.jsxs(`button`,{type:`button`,className:`button`,disabled:!c(n),onClick:()=>u(!0),children:[o.jsx(t,{}),` `,e]}),o.jsx(i,{value:()=>u(!1),children:l&&s})]})}export{s as t};

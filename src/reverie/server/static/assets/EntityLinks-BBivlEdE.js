@@ -1,1 +1,0 @@
-import{L as e,pt as n}from"./index-ChEJf1Fh.js";import{r,t}from"./entities-SaK9E_jJ.js";var i=n();function a({entities:n}){return i.jsx(`div`,{className:`row`,children:n.map(({id:n,name:a,type:o})=>i.jsx(e,{href:t(n),className:`chip tone-${r(o)}`,title:o,children:i.jsx(`span`,{className:`clipped`,children:a})},n))})}export{a as t};

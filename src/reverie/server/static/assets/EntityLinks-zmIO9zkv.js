@@ -1,0 +1,1 @@
+import{L as e,pt as n}from"./index-D39gv-Fz.js";import{r,t}from"./entities-B9ziCydB.js";var i=n();function a({entities:n}){return i.jsx(`div`,{className:`row`,children:n.map(({id:n,name:a,type:o})=>i.jsx(e,{href:t(n),className:`chip tone-${r(o)}`,title:o,children:i.jsx(`span`,{className:`clipped`,children:a})},n))})}export{a as t};

@@ -1,0 +1,1 @@
+import{pt as e}from"./index-D39gv-Fz.js";var t=e();function n({label:e,value:n}){return t.jsxs(`label`,{className:`meter meta`,title:`${e} ${n.toFixed(2)}`,children:[e,` `,t.jsx(`meter`,{value:n})]})}export{n as t};

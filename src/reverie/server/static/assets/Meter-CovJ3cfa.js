@@ -1,1 +1,0 @@
-import{pt as e}from"./index-ChEJf1Fh.js";var t=e();function n({label:e,value:n}){return t.jsxs(`label`,{className:`meter meta`,title:`${e} ${n.toFixed(2)}`,children:[e,` `,t.jsx(`meter`,{value:n})]})}export{n as t};

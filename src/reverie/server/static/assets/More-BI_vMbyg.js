@@ -1,1 +1,0 @@
-import{pt as e}from"./index-ChEJf1Fh.js";var t=e();function n({pages:e}){return e.hasNextPage?t.jsx(`button`,{className:`button more`,disabled:e.isFetchingNextPage,onClick:()=>void e.fetchNextPage(),children:e.isFetchingNextPage?`Loading…`:`Show more`}):null}export{n as t};
