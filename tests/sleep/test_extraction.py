@@ -442,3 +442,75 @@ def test_an_off_topic_channel_counts_from_where_it_turns_to_work(hear):
         channel="random",
     )
     assert triples(facts) == {(ADA, "owns", "route-planner")}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "triple"),
+    [
+        ("when is the fare review due?", "march 28", ("the fare review", "due", "2025-03-28")),
+        (
+            "what's blocking the fare review?",
+            "the union vote",
+            ("the union vote", "blocks", "the fare review"),
+        ),
+        (
+            "what does route-planner depend on?",
+            "the map feed",
+            ("route-planner", "depends_on", "the map feed"),
+        ),
+        ("who owns fare-store?", "Ada does", (ADA, "owns", "fare-store")),
+    ],
+)
+def test_a_few_words_can_answer_a_question(hear, question, answer, triple):
+    (fact,) = hear((ADA, "morning"), (CY, question), (BEN, answer))
+    assert triples([fact]) == {triple}
+    assert [citation.quote for citation in fact.evidence] == [question, answer]
+
+
+@pytest.mark.parametrize("answer", ["no idea", "good question", "march 28?", "maybe friday"])
+def test_a_shrug_or_a_guess_answers_nothing(hear, answer):
+    assert hear((CY, "when is the fare review due?"), (BEN, answer)) == []
+
+
+@pytest.mark.parametrize("correction", ["*thursday", "sorry, thursday", "thursday I mean"])
+def test_a_word_can_correct_a_date(hear, correction):
+    facts = hear((ADA, "TRK-14 is due friday"), (ADA, correction))
+    assert deadlines(facts) == [("TRK-14", "2025-03-06", None)]
+
+
+@pytest.mark.parametrize(("then", "holder"), [("*Ben", BEN), ("I meant Ben", BEN), ("sorry Ben", CY)])
+def test_a_name_corrects_a_holder_unless_it_is_an_apology(hear, then, holder):
+    facts = hear((BEN, "hi"), (CY, "hi"), (ADA, "TRK-14 goes to Cy"), (ADA, then))
+    assert triples(facts) == {("TRK-14", "assigned_to", holder)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From: Dana Roy\nSent: Monday\n\nI own fare-store.",
+        "---------- Forwarded message ----------\nI own fare-store.",
+        "[10:42] dana: I own fare-store",
+        "Question 4: Ben owns fare-store. Who is on call?",
+    ],
+)
+def test_what_is_pasted_is_not_the_authors(hear, text):
+    assert hear((ADA, text)) == []
+
+
+def test_both_means_each_thing_in_the_message(hear):
+    facts = hear((ADA, "I'll take TRK-14 and TRK-20, both are due friday"))
+    assert sorted(deadlines(facts)) == [("TRK-14", "2025-03-07", None), ("TRK-20", "2025-03-07", None)]
+
+
+def test_done_straight_after_an_acceptance_means_agreed(hear):
+    (fact,) = hear((ADA, "can someone take TRK-14?"), (BEN, "I'll take it"), (ADA, "great, done"))
+    assert fact.invalid_at is None
+
+
+def test_what_is_recounted_in_passing_does_not_become_it(hear):
+    facts = hear(
+        (ADA, "Ben owns route-planner"),
+        (BEN, "At my last job I owned the ticket printer"),
+        (CY, "careful, it depends on the map feed"),
+    )
+    assert ("route-planner", "depends_on", "the map feed") in triples(facts)

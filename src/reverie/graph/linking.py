@@ -33,8 +33,7 @@ _TROUBLES = frozenset(map(stem, ("outage", "incident", "problem", "question", "e
 
 def named_exactly(tx: Transaction, phrase: str, families: Iterable[Family]) -> set[str]:
     keys = [read_name(phrase, family).key for family in families]
-    uses = mentions.occurrences(tx, "key", keys) or mentions.occurrences(tx, "entity", keys)
-    return {use.entity for use in uses if use.entity}
+    return mentions.entities_meant(tx, keys) or mentions.entities_meant(tx, keys, "entity")
 
 
 def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
@@ -49,9 +48,7 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
     telling |= {
         word for pair in IN_FULL.items() if not telling.isdisjoint(pair) for word in pair
     } - KIND_WORDS
-    spellings = [
-        name for name in mentions.spellings(tx, "word", telling) if Family.of_key(name.key) is family
-    ]
+    spellings = list(mentions.spellings(tx, "word", telling, family=family))
     closest = sorted(spellings, key=lambda name: (-len(telling & set(name.words)), len(name.words), name.key))
     names_of = defaultdict(set)
     for use in mentions.occurrences(tx, "key", {name.key for name in closest[:_MOST_CANDIDATES]}):
@@ -65,7 +62,7 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
 
 
 def sharing_words(tx: Transaction, stems: Iterable[str], family: Family) -> set[str]:
-    keys = {name.key for name in mentions.spellings(tx, "word", stems) if Family.of_key(name.key) is family}
+    keys = {name.key for name in mentions.spellings(tx, "word", stems, family=family)}
     return mentions.entities_meant(tx, keys)
 
 

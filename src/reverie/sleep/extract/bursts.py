@@ -21,7 +21,8 @@ _LEFT_OPEN = re.compile(
 _CARRIES_ON = re.compile(
     r"(?i)\s*(?:…|\.\.\.|(?:because|bc|cos|coz|cuz|until|till?|by(?! the way)|to(?! be )|from|instead of"
     r"|which|as of|starting|effective|due|on(?! it\b| my way)|owns|needs|depends|relies|goes|belongs|moves"
-    r"|blocks|(?:is|are|was|has|have)(?! (?:it|that|this|there|you|we|any)))\b)"
+    r"|blocks|(?:is|are|was|has|have)(?! (?:it|that|this|there|you|we|any)))\b"
+    r"|(?:and|plus) the(?: [\w-]+){1,2}(?: too| as well)?\W*$)"
 )
 
 

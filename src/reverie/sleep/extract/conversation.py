@@ -15,6 +15,7 @@ from reverie.sleep.extract.people import People
 
 _FOCUS_REACH = 5  # turns for which "it" can mean something that another person brought up
 _PROGRESS = frozenset({"due", "done", "block", "need"})
+_PLURAL = re.compile(r"(?i)\b(?:both|all (?:three|four|of (?:them|these|those)))\b")
 _DEMAND = re.compile(r"(?i)\b(?:(?:need|want) (?:it|that|this|them)|please|can you|could you)\b")
 _THREAD_PAUSE = 30 * 60 * SECOND  # only a thread stays one episode over a longer pause
 
@@ -113,7 +114,7 @@ class Conversation:
         return found
 
     def in_focus(self, move: Move, fits: Callable[[Topic], bool] = lambda _: True) -> list[Reference]:
-        """What "it" means here, if anything: a list of one or none."""
+        """What "it" means here, if anything: one thing, or after "both" all that the message names."""
         self.notice_keys(move.turn, before=move.bounds[1])
         turn = move.turn
         topics = [topic for topic in reversed(self._topics) if fits(topic) and not topic.is_finished]
@@ -128,10 +129,13 @@ class Conversation:
         # Someone who reports progress speaks of their own task; someone who volunteers, of another.
         reports = move.act in ("done", "block") or (move.act == "due" and not _DEMAND.search(move.sentence))
         candidates = just_named or (own if reports else []) or recent or root
-        if not candidates or self._is_ambiguous(candidates, turn):
+        if not candidates or self._is_ambiguous(candidates, move):
             return []
-        candidates[0].standing = Standing.DISCUSSED
-        return [self.refer(candidates[0], turn)]
+        is_plural = just_named and _PLURAL.search(move.opening + move.signal)
+        meant = just_named[::-1] if is_plural else candidates[:1]
+        for topic in meant:
+            topic.standing = Standing.DISCUSSED
+        return [self.refer(topic, turn) for topic in meant]
 
     def refer(self, topic: Topic, turn: Turn) -> Reference:
         self._topics.remove(topic)
@@ -210,10 +214,12 @@ class Conversation:
             self.say(move, Assertion(ALIAS, alias, topic.name, move.turn.utterance.at, ()))
 
     @staticmethod
-    def _is_ambiguous(candidates: list[Topic], turn: Turn) -> bool:
-        """After another person's list of three or more things, "it" could be any of them."""
+    def _is_ambiguous(candidates: list[Topic], move: Move) -> bool:
+        """A pronoun could be any of a list of three or more, or either of two tickets in its sentence."""
         source = candidates[0].last_raised
-        return source is not turn and sum(topic.last_raised is source for topic in candidates) > 2
+        if source is move.turn:
+            return move.act == "done" and len(set(names.KEY.findall(move.sentence))) > 1
+        return sum(topic.last_raised is source for topic in candidates) > 2
 
 
 def _standing(move: Move) -> Standing:

@@ -55,7 +55,7 @@ def undo(conversation: Conversation, move: Move) -> None:
     is_marked = any(other.act == "decide" for other in conversation.moves)
     if is_marked or not (clause := _replacement(move)):
         _withdraw(conversation, move)
-        if not is_marked and "why" in move.frame.roles and (choice := _refused(move)):
+        if not is_marked and (choice := _refused(move)):
             _record(conversation, move, choice, None)
         return
     old = [found for found in move.frame.roles.get("old", []) if found[1] <= clause[0]]

@@ -8,6 +8,7 @@ from reverie.sleep.extract import (
     antecedents,
     bursts,
     deciding,
+    fragments,
     gate,
     holding,
     progress,
@@ -80,5 +81,7 @@ def _read(episodes: list[list[Turn]]) -> list[dict[int, list[Move]]]:
             wanted[number].update(gate.context(episodes[number], found))
         wanted = [indexes - done.keys() for indexes, done in zip(wanted, moves, strict=True)]
     for turns, found_in_turns in zip(episodes, moves, strict=True):
+        fragments.answer(turns, found_in_turns)
+        fragments.correct(turns, found_in_turns)
         antecedents.supply(turns, found_in_turns)
     return moves

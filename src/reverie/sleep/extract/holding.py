@@ -10,7 +10,9 @@ from reverie.sleep.extract import names, timing
 from reverie.sleep.extract.conversation import Conversation, Offer, Reference, Topic
 from reverie.sleep.extract.moves import Move, Turn
 
-_BARE_NAME = re.compile(r"\s*(@[\w.-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)[.!]?\s*")
+_BARE_NAME = re.compile(
+    r"\s*(@[\w.-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)(?: does| is)?[.!]?\s*"
+)
 _PROMPT = re.compile(
     r"\s*(?:(?i:ok|and|then),? )?(@?[\w.-]+(?: [\w'-]+)??)(?:,? (?:then|maybe|you|\d+))? ?\?+\s*"
 )

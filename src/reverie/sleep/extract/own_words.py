@@ -12,6 +12,9 @@ from reverie.store.episodes import Transcript
 _BORROWED = re.compile(
     r"""```.*?(?:```|\Z)                                # code
       | ^[ \t]*>>>.*                                    # a quotation to the end
+      | ^[ \t]*(?:-+\ ?Forwarded\ |From:[^\n]+\n(?:Sent|Date|To|Subject):).*  # a pasted email
+      | ^[ \t]*\[\d\d?:\d\d[\w: ]{0,7}\]\ ?[<@]?[\w ]{1,30}[:>][^\n]*  # a line of another chat
+      | ^[ \t]*(?:Question|Exercise)\ \d+[.:)].*        # a quiz
       | ^[ \t]*>[^\n]*                                  # a quoted line
       | ^[ \t]*\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|E|W)[\]:][^\n]*  # a line of a log
       | ^[ \t•*-]*(?:feat|chore|refactor|perf)(?:\([\w-]+\))?:[^\n]*  # a commit's subject

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from reverie.assertions import FINISHED, Assertion, Mention
 from reverie.language.terms import words
+from reverie.moments import SECOND
 from reverie.sleep.extract import names, timing
 from reverie.sleep.extract.conversation import Conversation, Offer, Reference, Topic
 from reverie.sleep.extract.mood import is_asked
 from reverie.sleep.extract.moves import Move
+
+_MOMENTS_LATER = 5 * 60 * SECOND
 
 _DEPENDING = re.compile(r"depend|rel[iy]|need|requir", re.IGNORECASE)
 _BLOCKING = re.compile(r"block|hold|wait|stuck|way", re.IGNORECASE)
@@ -47,6 +50,8 @@ def done(conversation: Conversation, move: Move) -> None:
         )
         return topic.name.type == names.TASK and (is_tracked or not move.follows_new_matter)
 
+    if not move.frame.roles and _closes_a_deal(conversation, move):
+        return
     tasks = conversation.things(move) or conversation.in_focus(move, fits)
     for task in tasks:
         task.topic.is_finished = True
@@ -109,6 +114,16 @@ def need(conversation: Conversation, move: Move) -> None:
                 conversation.say(
                     move, replace(_link("depends_on", move, user, dependency), ends=move.act == "unneed")
                 )
+
+
+def _closes_a_deal(conversation: Conversation, move: Move) -> bool:
+    """Whether "done" means "agreed": someone else has only just accepted a task or a date."""
+    return any(
+        source.act in ("yes", "take")
+        and source.speaker != move.speaker
+        and move.turn.utterance.at - source.turn.utterance.at <= _MOMENTS_LATER
+        for source, _ in conversation.asserted[-1:]
+    )
 
 
 def _tasks(conversation: Conversation, move: Move) -> list[Reference]:

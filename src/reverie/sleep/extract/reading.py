@@ -17,6 +17,10 @@ _PERSON = r"@?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?"
 _GAPPED = re.compile(rf" (?:over )?to ({_PERSON}),? and (the(?: [\w-]+){{1,4}}?|[\w-]+) to ({_PERSON})")
 _LIKELY_OLD = 0.7
 _TAKING_BACK = re.compile(r"(?i)reclaim|resum|tak\w+ (?:\w+ )?back")
+_YOURS = re.compile(r"(?i)\byours\b(?! truly)")
+_ASSENT = re.compile(
+    r"(?i)\s*(k+|ok(?:ay)?|y(?:e[sp]|ea?h?|up|a)|sure|[👍👌]|:(?:\+1|thumbsup|ok_hand):)(?::skin-tone-\d:)?[^\w?]*"
+)
 _CLAUSE = re.compile(r"(?i)[\W_]*(?:(?:and|but|so|then|also|ok|okay)\W+)*([^,;\n]*[^,;\s])")
 _ENDINGS = frozenset({"done", "due"})
 _STRONG_CUE = 0.75
@@ -31,6 +35,8 @@ def read(turns: Sequence[Turn]) -> list[list[Move]]:
 
 
 def _sifted(turn: Turn, frames: list[Frame]) -> Iterator[Move]:
+    if assent := _ASSENT.fullmatch(turn.text):
+        frames = [Frame("yes", 1, *assent.span(1), {})]
     moves = [_repaired(Move(turn, frame)) for frame in frames]
     for move in moves:
         if anchors.is_trusted(move) and is_meant(move) and not _is_description(move, moves):
@@ -82,9 +88,11 @@ def _with_noun(text: str, name: Range) -> Range:
 
 
 def _direction(move: Move) -> str:
-    """The act, or its opposite where the tagger has confused a start with an end."""
+    """The act, or its opposite where the tagger has confused a start with an end, or you with me."""
     if move.act == "drop" and _TAKING_BACK.search(move.signal):
         return "hold" if "who" in move.frame.roles else "take"
+    if move.act == "take" and _YOURS.search(move.signal):
+        return "hold"
     if move.act == "unneed" and move.signal.startswith("depend"):
         return move.act if _ENDED.search(move.clause) else "need"
     return move.act

@@ -23,10 +23,10 @@ _STEPPING_IN = re.compile(r"\bi(?:.?ll| will| can| could)\b", re.IGNORECASE)
 _SYMPATHY = re.compile(
     r"(?<!:)\+1|\b(?:agreed?|same|seconded|good (?:idea|call|point)|please)\b", re.IGNORECASE
 )
-_CORRECTION = re.compile(r"(?i)\b(?:sorry|oops|whoops|i meant?|correction|typo|my bad)\b")
+_CORRECTION = re.compile(r"(?i)\b(?:sorry|oops|whoops|i meant?|correction|typo|my bad|wait)\b|^\s*\*|\*\s*$")
 _RETRACTION = re.compile(
     r"\b(?:(?:scratch|ignore|disregard|forget) (?:that|me|the above|my last)"
-    r"|wrong (?:channel|thread|window))\b",
+    r"|wrong (?:channel|thread|window)(?!,? but)|^actually,? no(?=[,.]))\b",
     re.IGNORECASE,
 )
 
@@ -84,7 +84,7 @@ def take_back(conversation: Conversation, turn: Turn) -> None:
 
 def correct(conversation: Conversation, turn: Turn) -> None:
     """Withdraws the holder or date that the speaker has just given, if this turn puts it right."""
-    if not _CORRECTION.search(turn.text):
+    if not _CORRECTION.search(turn.utterance.text):
         return
     restated = {_slot(assertion) for source, assertion in conversation.asserted if source.turn is turn}
     conversation.asserted = [
