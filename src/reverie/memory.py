@@ -17,6 +17,7 @@ from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall import browsing
 from reverie.recall.answering import Recaller
+from reverie.recall.backlog import Backlog
 from reverie.recall.context import DEFAULT_BUDGET, Context, Quotas
 from reverie.recall.lookups import Lookups
 from reverie.recall.search import Filters, Searcher
@@ -85,10 +86,11 @@ class Memory:
         self._searcher = Searcher(self._embedder)
         self._chat_model = chat_model = ChatModel(self.settings) if self.settings.chat_base_url else None
         self._sleeper = cycle.Sleeper(self._scope, self.settings, chat_model)
-        self._recaller = Recaller(self._scope, self._searcher, self._sleeper, chat_model)
+        backlog = Backlog(self._scope, self._searcher, self._sleeper)
+        self._recaller = Recaller(self._scope, self._searcher, backlog, chat_model)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
-        self._lookups = Lookups(self._scope, self._searcher, self._recaller.catch_up_on, notes_for)
+        self._lookups = Lookups(self._scope, self._searcher, backlog.catch_up_on, notes_for)
 
     @cached_property
     def chat(self) -> "Chats":

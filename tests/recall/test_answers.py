@@ -192,3 +192,38 @@ def test_a_twin_that_is_only_mentioned_nearby_does_not_borrow_the_answer(memory)
     memory.state("Ines", "owns", "the north gate lock", at="2026-01-01T10:00")
     memory.remember("the south gate is rusting", at="2026-01-01T10:01")
     assert memory.recall("Who owns the south gate lock?").answer is None
+
+
+def stating(subject, predicate, thing, at):
+    said = f"{subject} {predicate} {thing}"
+    stated = {"subject": subject, "predicate": predicate, "object": thing, "quote": said}
+    return {"thread": said, "author": "Sam", "at": at, "text": said, "assertions": [stated]}
+
+
+def talk_of(topic, at):
+    return [{"thread": f"{topic} {number}", "at": at, "text": f"{topic}, {topic}"} for number in range(300)]
+
+
+def test_a_handover_is_found_under_any_amount_of_later_talk(memory, jsonl):
+    memory.state("Ines", "owns", "the kiln", at="2026-01-01")
+    wordy = "Kofi owns the kiln. " + "We also swept floors, washed aprons and sorted shelves. " * 3
+    memory.import_path(
+        jsonl(owning("Kofi", "2026-02-01", text=wordy), *talk_of("kiln", "2026-03-01")), embed=False
+    )
+    assert memory.recall("Who owns the kiln?").answer.startswith("Kofi")
+
+
+def test_a_second_hop_is_up_to_date_in_a_long_backlog(memory, jsonl):
+    memory.state("Ines", "owns", "the kiln", at="2026-01-01")
+    memory.state("the web shop", "depends_on", "the kiln", at="2026-01-01")
+    handover = stating("Kofi", "owns", "the kiln", "2026-02-01")
+    memory.import_path(jsonl(handover, *talk_of("lunch", "2026-03-01")), embed=False)
+    assert memory.recall("Who owns the thing that the web shop depends on?").answer.startswith("Kofi")
+    assert "kiln" not in (memory.recall("What does Ines own?").answer or "")
+
+
+def test_no_list_is_given_while_a_long_backlog_could_change_it(memory, jsonl):
+    memory.state("the fire permit", "blocks", "the roof repair", at="2026-01-01")
+    memory.import_path(jsonl(*talk_of("lunch", "2026-03-01")), embed=False)
+    answer = memory.recall("What is blocked?")
+    assert (answer.answer, "reverie sleep" in answer.score_details["notice"]) == (None, True)

@@ -102,3 +102,54 @@ def test_what_one_person_did_does_not_answer_for_the_other(pair):
 
 def test_one_person_can_answer_for_the_other_by_naming_them(pair):
     assert "greyhound" in pair.recall("What did Ben adopt?").answer
+
+
+@pytest.fixture(scope="module")
+def hall():
+    threads = [
+        [
+            ("Ada", "The generator hire is booked for June 12th."),
+            ("Ben", "Good, the generator was my worry."),
+        ],
+        [
+            ("Cy", "The tombola is off this year."),
+            ("Cy", "Our licence lapsed and renewing takes two months."),
+        ],
+        [("Dee", "What about a dog show in the afternoon, we could get rosettes")],
+        [("Ben", "I painted the signposts last night.")],
+        [("Ada", "The choir is sleeping over in Ludlow after the concert.")],
+        [("Ada", "Why is the urn tripping the fuse?"), ("Ben", "Thanks, I'll check the urn and the fuse")],
+    ]
+    with remembering(threads) as memory:
+        yield memory
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How much does the generator hire cost?",
+        "How many generators did we hire?",
+        "Why is the generator hire booked?",
+        "Is there a dog show in the afternoon?",
+        "Why does the urn trip the fuse?",
+        "Which airline is the choir taking after the concert?",
+        "Is the choir sleeping over in Tromso?",
+    ],
+)
+def test_words_on_the_topic_that_lack_what_was_asked_for_are_a_miss(hall, question):
+    assert hall.recall(question).answer is None
+
+
+def test_a_reason_may_be_the_next_message(hall):
+    assert "licence lapsed" in hall.recall("Why is the tombola off?").answer
+
+
+def test_the_author_is_named_where_the_answer_to_who_is_i(hall):
+    answer = hall.recall("Who painted the signposts?")
+    assert answer.answer == "Ben: “I painted the signposts last night.”"
+    assert answer.citations[0].quote == "I painted the signposts last night."
+
+
+def test_the_answer_to_when_says_which_day_last_night_counts_from(memory):
+    memory.remember("I painted the signposts last night.", author="Ben", at="2026-05-09")
+    assert memory.recall("When did Ben paint the signposts?").answer.endswith("(said on 2026-05-09)")

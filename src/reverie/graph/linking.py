@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from reverie.graph.abbreviations import IN_FULL
 from reverie.graph.names import KIND_WORDS, Family, is_identifier, read_name
+from reverie.language.likeness import is_english
 from reverie.language.terms import stem, terms, words
 from reverie.language.typos import stems_one_slip_from
 from reverie.store import assertions, mentions, messages, passages
@@ -22,13 +23,15 @@ _SYNONYMS = IN_FULL | {
         "launch release rollout opening golive",
         "upgrade update bump",
         "ui screen interface",
+        "integration sync connector",
         "redesign revamp overhaul rework rewrite refresh",
     )
     for word in group.split()
 }
 _SHUTS_DOWN = re.compile(r"(?i)\b(?:(?:switch|turn)(?:ing)? off|shut(?:ting)? down)\b")
+_PLURAL_OF_NUMBER = re.compile(r"(?<=-\d)s\b|(?<=\d{3})s\b")  # I-9s, 1099s
 # Whoever asks about "a checkout outage" wants checkout's owner.
-_TROUBLES = frozenset(map(stem, ("outage", "incident", "problem", "question", "error", "alert", "access")))
+_TROUBLES = frozenset(terms("outage incident problem question error alert access broken faulty"))
 
 
 def named_exactly(tx: Transaction, phrase: str, families: Iterable[Family]) -> set[str]:
@@ -40,7 +43,7 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
     """Sets of entities that fit equally well, the best first. A different number never fits."""
     if exact := named_exactly(tx, phrase, [family]):
         return [exact]
-    phrase = _abbreviated(tx, _SHUTS_DOWN.sub("shutdown of", phrase))
+    phrase = _abbreviated(tx, _PLURAL_OF_NUMBER.sub("", _SHUTS_DOWN.sub("shutdown of", phrase)))
     asked = _corrected(tx, phrase, family)
     # "The launch of the shop" is a launch, as is "the shop launch".
     head = read_name(phrase.partition(" of ")[0], family).words[-1]
@@ -86,7 +89,7 @@ def _corrected(tx: Transaction, phrase: str, family: Family) -> list[str]:
     asked = read_name(phrase, family).words
     unknown = set(asked) - passages.frequencies(tx, asked).keys()
     corrections = {}
-    for word in [word for word in words(phrase) if stem(word) in unknown][:2]:
+    for word in [word for word in words(phrase) if stem(word) in unknown and not is_english(stem(word))][:2]:
         slips = stems_one_slip_from(word)
         near = mentions.spellings(tx, "word", slips)
         if len(meant := slips & {each for name in near for each in name.words}) == 1:

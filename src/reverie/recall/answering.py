@@ -1,36 +1,32 @@
 """Recall: from messages where they answer, from the graph where they do not or are out of date."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reverie import moments
-from reverie.errors import ModelError, StoreError
-from reverie.graph.names import KIND_WORDS
+from reverie.errors import ModelError
 from reverie.graph.view import GraphView
-from reverie.language.terms import STOP_TERMS, terms
 from reverie.models.chat import ChatModel
 from reverie.recall.asking import Asked, Tense, read_question
+from reverie.recall.backlog import Backlog
 from reverie.recall.graph_answers import GraphAnswer, from_graph, what_followed
 from reverie.recall.named_relations import by_predicate
+from reverie.recall.quoting import worded
+from reverie.recall.rereading import Rereading
 from reverie.recall.search import Filters, Found, Searcher, clean_question
 from reverie.recall.superseded import Superseded
-from reverie.recall.support import supported_quotes
+from reverie.recall.support import fact_fits, graph_fits, overturning, supported_quotes
 from reverie.recall.writing import Writer
 from reverie.recall.written_back import write_back
-from reverie.records import Answer, AnswerOrigin, Citation, Hit, StoredMessage
-from reverie.sleep.cycle import Sleeper
-from reverie.store import changes, episodes, keywords, messages, retrievals
+from reverie.records import Answer, AnswerOrigin, Citation, Hit
+from reverie.store import changes, episodes, messages, retrievals
 from reverie.store.changes import Consumer
-from reverie.store.filters import MessageFilter
-from reverie.store.schema import PASSAGE_BITS
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
 
 _HITS = 10
-_NEWEST_WAITING, _HITS_TO_SLEEP_ON = 256, 50
 _CONTEXT = 2
+_WAITING = "Some episodes wait for `reverie sleep`, which may change this answer."
 
 
 @dataclass(frozen=True)
@@ -43,10 +39,10 @@ class _Local:
 
 
 class Recaller:
-    def __init__(self, scope: Scope, searcher: Searcher, sleeper: Sleeper, model: ChatModel | None) -> None:
+    def __init__(self, scope: Scope, searcher: Searcher, backlog: Backlog, model: ChatModel | None) -> None:
         self._scope = scope
         self._searcher = searcher
-        self._sleeper = sleeper
+        self._backlog = backlog
         self._writer = model and Writer(scope, model)
 
     def recall(self, question: str, as_of: moments.When | None, filters: Filters, *, learn: bool) -> Answer:
@@ -54,9 +50,10 @@ class Recaller:
             question = clean_question(tx, question)
             said_by = None if as_of is None else moments.end_of(as_of, tx.group.zone)
             asked = read_question(question, said_by or moments.now(), tx.group.zone)
-        self.catch_up_on(asked.subject if asked else question)
-        if asked and asked.asking.via:
-            self.catch_up_on(None)  # the second hop has no name yet
+        if asked and asked.subject and asked.is_plain:
+            self._backlog.catch_up_for(asked.subject)
+        else:
+            self._backlog.catch_up_on(asked.subject if asked and asked.subject else question)
         with self._scope.reading() as tx:
             local = self._answer(tx, question, asked, said_by, filters)
         if self._writer and local.hits:
@@ -64,17 +61,6 @@ class Recaller:
         if local.to_keep and learn:
             return replace(local.answer, created_episode_id=write_back(self._scope, local.to_keep, said_by))
         return local.answer
-
-    def catch_up_on(self, topic: str | None) -> None:
-        """Sleeps on the waiting episodes that could overturn an answer: on all, unless there are many."""
-        with self._scope.reading() as tx:
-            waiting = {change.item_id for change in changes.waiting(tx, Consumer.SLEEP, _NEWEST_WAITING)}
-            if topic and len(waiting) == _NEWEST_WAITING:
-                hits = self._searcher.find(tx, topic, _HITS_TO_SLEEP_ON, Filters()).hits
-                waiting = {message.episode_id for message in (*hits, *_last_naming(tx, topic))}
-        if waiting:
-            with suppress(StoreError):  # a store that is read-only or full still answers
-                self._sleeper.catch_up(waiting)
 
     def _answer(
         self, tx: Transaction, question: str, asked: Asked | None, said_by: int | None, filters: Filters
@@ -91,24 +77,34 @@ class Recaller:
             "notice": found.notice,
             "answerability": round(found.answerability[0], 3) if found.hits else 0.0,
         }
-        if filters == Filters() and (
-            graph := by_predicate(view, question, present)
-            or (asked and from_graph(view, asked, found, present))
-        ):
-            return _by_graph(tx, graph, found, details)
-
         superseded = Superseded(view, found.hits, moment)
+        if filters == Filters():
+            if graph := by_predicate(view, question, present):
+                return _by_graph(tx, graph, found, details)
+            if asked and not asked.subject and changes.waiting(tx, Consumer.SLEEP, 1):
+                return _Local(
+                    _finished(tx, None, [], _with_notice(details, _WAITING))
+                )  # any could be on the list
+            if asked and (graph := from_graph(Rereading(tx, max(present, moment)), asked, found, present)):
+                later = overturning(found, asked, graph)
+                if later and not (superseded.is_rejected(later) or superseded.ended_in(later)):
+                    return _Local(_finished(tx, later.quote, [later], details))
+                if graph_fits(tx, graph, asked, found.query):
+                    return _by_graph(tx, graph, found, details)
+
         is_history = asked and asked.asking.tense is Tense.PAST and not asked.asking.window
         quotes = supported_quotes(found._replace(hits=superseded.hits), asked)
-        if not is_history:
-            outdated = quotes and superseded.ended_in(quotes[0])
-            graph = what_followed(view, outdated, moment, present) if outdated else None
+        outdated = superseded.ended_in(quotes[0]) if quotes else None
+        wanted = outdated if outdated and fact_fits(outdated, asked, found.query) else None
+        if not (is_history and wanted):
+            graph = wanted and what_followed(view, wanted, moment, present)
             if graph and (filters == Filters() or _cites_only_hits(graph, found)):
                 return _by_graph(tx, graph, found, details)
             quotes = [quote for quote in quotes if not superseded.ended_in(quote)]
         quotes = [quote for quote in quotes if not superseded.is_rejected(quote)]
         unfit = superseded.rejected if is_history else superseded.rejected | superseded.ended
-        answer = _finished(tx, quotes[0].quote if quotes else None, quotes, details)
+        text = worded(quotes[0], found.query, tx.group.zone) if quotes else None
+        answer = _finished(tx, text, quotes, details)
         return _Local(answer, hits=[hit for hit in superseded.hits if hit.id not in unfit])
 
     def _written(
@@ -125,25 +121,15 @@ class Recaller:
             return _finished(tx, text, citations, {**details, "chat_model": writer.name})
 
 
-def _last_naming(tx: Transaction, topic: str) -> Iterable[StoredMessage]:
-    """The messages last stored that name it, since one that overturns a fact need not rank well."""
-    if not (named := set(terms(topic)) - STOP_TERMS - KIND_WORDS):
-        return ()
-    holding = keywords.postings(tx, sorted(named), _NEWEST_WAITING, MessageFilter())
-    return messages.by_id(tx, (holding >> PASSAGE_BITS).tolist()).values()
-
-
 def _cites_only_hits(graph: GraphAnswer, found: Found) -> bool:
     return {citation.message_id for citation in graph.citations} <= {hit.id for hit in found.hits}
 
 
 def _by_graph(tx: Transaction, graph: GraphAnswer, found: Found, details: dict[str, Any]) -> _Local:
     if changes.waiting(tx, Consumer.SLEEP, 1):
-        details = _with_notice(
-            details, "Some episodes wait for `reverie sleep`, which may change this answer."
-        )
+        details = _with_notice(details, _WAITING)
     answer = _finished(tx, graph.text, graph.citations, details)
-    if _is_plainly_said(graph, found):
+    if graph.is_reread or _is_plainly_said(graph, found):
         return _Local(answer)
     if retrieval_id := retrievals.find(tx, graph.digest):
         answer.score_details.update(memory_kind="retrieval", retrieval_episode_id=retrieval_id)

@@ -12,7 +12,8 @@ from reverie.graph.view import GraphView
 from reverie.language.likeness import likeness
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
-from reverie.recall.asking import REVERSAL, Asking, Tense
+from reverie.recall.asking import Asked, Asking, Tense
+from reverie.recall.cues import DENIAL, UNSETTLED, Course, courses_in
 from reverie.recall.relations import Finding, day_of
 from reverie.recall.search import Found
 from reverie.store import assertions, messages
@@ -33,14 +34,20 @@ _DECIDING_WORDS = frozenset(
         "rule current vendor provider supplier option"
     )
 )
-_NEGATION = re.compile(r"(?i)n['’]t\b|\b(?:no|not|never|only|out|instead)\b")
+_WORTH_OF_VERB = 0.3
+_EXCLUDES = re.compile(r"(?i)\b(?:only|out|instead)\b")
+_OUR_VERB = re.compile(r"(?i)\bwe(?: not| still| ever)? (\w+)")
 
 
 def topic_of(subject: str, found: Found) -> dict[str, float]:
     """The terms that say what was decided, with their rarity."""
     named = set(read_name(subject, Family.DECISION).words)
     rarity = {term.text: term.weight for term in found.query.terms if term.text in named}
-    return {term: weight for term, weight in rarity.items() if term not in _DECIDING_WORDS} or rarity
+    # The asker's verb is seldom the decider's: "why aren't we expanding to Peru?", "we stay at home".
+    for verb in rarity.keys() & terms(" ".join(_OUR_VERB.findall(found.query.text))):
+        rarity[verb] *= _WORTH_OF_VERB
+    telling = {term: weight for term, weight in rarity.items() if term not in _DECIDING_WORDS}
+    return {term: weight for term, weight in telling.items() if not courses_in(term)} or rarity
 
 
 def coverage(topic: dict[str, float], said: set[str]) -> float:
@@ -54,23 +61,27 @@ def coverage(topic: dict[str, float], said: set[str]) -> float:
     return sum(map(operator.mul, topic.values(), worth)) / sum(topic.values())
 
 
-def decision_meant(view: GraphView, asking: Asking, subject: str, found: Found, present: int) -> str | None:
+def decision_meant(view: GraphView, question: Asked, found: Found, present: int) -> str | None:
     """The entity of the decision whose words, or the talk leading to it, best cover the subject."""
-    asked = topic_of(subject, found)
+    asking, asked = question.asking, topic_of(question.subject, found)
     near_hits = assertions.in_episodes(view.tx, {hit.episode_id for hit in found.hits[:5]})
     entities = sharing_words(view.tx, asked, Family.DECISION)
     entities.update(claim.object.key for claim in near_hits if claim.predicate == "decided" and claim.object)
     periods = [period for period in view.about(entities) if period.predicate == "decided"]
     if not (periods and asked):
         return None
-    fits = _fits(view, periods, asked, {hit.episode_id for hit in found.hits[:1]})
-    least = max(_ENOUGH, max(fits.values()) - _MARGIN)
+    is_against = bool(
+        asking.course is Course.ENDS or DENIAL.search(found.query.text) or asking.act != "reason"
+    )
+    fits = _fits(view, periods, asked, {hit.episode_id for hit in found.hits[:1]}, with_rivals=is_against)
+    least = max(_ENOUGH, max(fits.values()) - _MARGIN - 2 * _SEARCH_AGREES * bool(asking.course))
     close = [period for period in periods if fits[period] >= least]
     moment = asking.window[1] if asking.window else present
 
     def suits(period: Period) -> tuple[bool, float, int]:
-        if asking.about_reversal:
-            return period.ended_by is not None, fits[period], period.start
+        if asking.course:
+            takes_it = _takes(view, period, asking.course)
+            return takes_it or period.ended_by is not None, fits[period] + takes_it, period.start
         wants_standing = bool(asking.window) or asking.tense is Tense.PRESENT or asking.act == "decision"
         return (
             (period.holds_at(moment), period.start, 0)
@@ -82,8 +93,9 @@ def decision_meant(view: GraphView, asking: Asking, subject: str, found: Found, 
 
 
 def _fits(
-    view: GraphView, periods: list[Period], asked: dict[str, float], top: set[int]
+    view: GraphView, periods: list[Period], asked: dict[str, float], top: set[int], *, with_rivals: bool
 ) -> dict[Period, float]:
+    """A rival is what someone else only suggested: the decision says why not, but never why."""
     cited = view.load_messages(claim for period in periods for claim in period.claims)
     said = defaultdict(list)
     episode_ids = {cited[period.claims[0].spans[-1].message_id].episode_id for period in periods}
@@ -95,6 +107,13 @@ def _fits(
         episode = said[deciding.episode_id]
         place = episode.index(deciding)
         talk = [episode[0], *episode[max(0, place - _NEARBY) : place + 1]]
+        if not with_rivals:
+            taken_up = {span.message_id for span in period.claims[0].spans} | {episode[0].id}
+            talk = [
+                each
+                for each in talk
+                if each.id in taken_up or not UNSETTLED.search(each.text.replace("?", ""))
+            ]
         own = set(read_name(period.object.name, Family.DECISION).words)
         nearby = {term for message in talk for term in terms(message.text)}
         covered = (1 - _WORTH_OF_NEARBY) * coverage(asked, own) + _WORTH_OF_NEARBY * coverage(
@@ -114,15 +133,28 @@ def answer_about(view: GraphView, asking: Asking, entities: Collection[str], pre
     if not begun:
         return None
     period = begun[-1]
-    wants_latest = asking.about_reversal or (asking.act == "decision" and asking.tense is not Tense.FORMER)
+    is_elsewhere = asking.course is not None and not _takes(view, period, asking.course)
+    wants_latest = is_elsewhere or (
+        asking.act == "decision" and asking.tense not in (Tense.FORMER, Tense.FIRST)
+    )
     if period.ended_by and period.end <= moment and wants_latest:
         return _what_came_of(view, asking, period, moment)
     said = view.load_messages(period.claims)[period.claims[0].spans[-1].message_id].text
-    if asking.about_reversal and not (REVERSAL.search(said) or _NEGATION.search(period.object.name)):
+    if is_elsewhere and asking.course not in courses_in(said):
         return None  # why it was chosen is not why it was dropped
     reversal = [f"This was reversed on {day_of(view, period.end)}"] if period.end <= present else []
     sentence = _sentence(view, period, asking)
     return Finding([sentence, *reversal], period.claims[:2], []) if sentence else None
+
+
+def _takes(view: GraphView, period: Period, course: Course) -> bool:
+    """Whether this very decision ends something, or brings it back."""
+    choice, span = period.object.name, period.claims[0].spans[-1]
+    if course is Course.RESUMES:
+        return course in courses_in(
+            view.load_messages(period.claims)[span.message_id].text[span.start : span.end]
+        )
+    return bool(course in courses_in(choice) or DENIAL.search(choice) or _EXCLUDES.search(choice))
 
 
 def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) -> Finding | None:
@@ -142,7 +174,7 @@ def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) 
             sentence = f"That decision was withdrawn on {day_of(view, period.end)}: “{words}”"
             return Finding([sentence], [ending], replaced)
         period = heirs[0]
-        if asking.about_reversal:
+        if asking.course:
             break
     told = _sentence(view, period, asking)
     return Finding([told], period.claims[:2], replaced) if told else None

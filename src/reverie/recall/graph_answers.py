@@ -1,23 +1,25 @@
 """Puts a question to the graph, and words what it finds."""
 
 import json
+from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 
-from reverie.graph.linking import link
-from reverie.graph.names import Family
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
+from reverie.language.terms import words
 from reverie.recall import decisions
-from reverie.recall.asking import Asked, Asking, Tense
+from reverie.recall.asking import Asked, Asking, Tense, Turn
 from reverie.recall.quoting import LONGEST_ANSWER
-from reverie.recall.relations import Finding, Relations
+from reverie.recall.readings import readings
+from reverie.recall.relations import Finding, Relations, answering, day_of, far_side
+from reverie.recall.rereading import Rereading, is_reread
 from reverie.recall.search import Found
 from reverie.records import Citation
 from reverie.store.transaction import within_group
 
 _MOST_CITATIONS = 8
-_ACT_FOR = {
+ACT_FOR = {
     "owns": "holder",
     "assigned_to": "status",
     "due": "deadline",
@@ -32,6 +34,7 @@ class GraphAnswer(NamedTuple):
     entities: list[str]
     text: str
     citations: list[Citation]
+    is_reread: bool  # it rests on words in which sleep found no fact
 
     @property
     def digest(self) -> str:
@@ -43,23 +46,54 @@ class GraphAnswer(NamedTuple):
         return blake2b(content.encode(), digest_size=16).hexdigest()
 
 
-def from_graph(view: GraphView, asked: Asked, found: Found, present: int) -> GraphAnswer | None:
+def from_graph(view: Rereading, asked: Asked, found: Found, present: int) -> GraphAnswer | None:
     asking = asked.asking
+    if asked.about_delay:
+        blocked = replace(asking, act="blocker", tense=Tense.PAST)
+        held_up = asked._replace(asking=blocked, is_plain=False, about_delay=False)
+        if answer := from_graph(view, held_up, found, present):
+            return answer
     if asking.act in decisions.ACTS:
-        decision = decisions.decision_meant(view, asking, asked.subject, found, present)
+        decision = decisions.decision_meant(view, asked, found, present)
         return about_entities(view, asking, [decision], present) if decision else None
-    family = Family.PARTY if (asking.via or asking.act) == "work" else Family.THING
-    # "The service that checkout needs for refunds" names two things, and only one has such a link.
-    for phrase in (asked.subject, *(asked.phrases if asking.via else ())):
-        for entities in link(view.tx, phrase, family)[:1]:
-            if answer := about_entities(view, asking, sorted(entities), present):
-                return answer
+    if not asked.subject:
+        listed = _listed(view, asking, present)
+        return about_entities(view, Asking(asking.act, None, Tense.PRESENT, None), listed, present)
+    for meant, entities in readings(view, asked, found):
+        timed = _at_turn(view, meant, asked.turn, entities) if asked.turn else meant
+        if timed and (answer := about_entities(view, timed, sorted(entities), present)):
+            return answer
     return None
+
+
+def _listed(view: GraphView, asking: Asking, present: int) -> list[str]:
+    """All that is blocked, or that is due in the days asked about."""
+    standing = [period for period in view.everything() if period.holds_at(present)]
+    if asking.act == "blocker":
+        return sorted({period.object.key for period in standing if period.predicate == "blocks"})
+    first, last = (day_of(view, moment) for moment in asking.window) if asking.window else ("0", "9")
+    due = [period for period in standing if period.predicate == "due" and first <= period.object.name <= last]
+    return sorted({period.subject.key for period in due})
+
+
+def _at_turn(view: GraphView, asking: Asking, turn: Turn, entities: set[str]) -> Asking | None:
+    """With the moment that "before Ines" means. None if she never had it."""
+    named = set(words(turn.person))
+    periods = answering("holder", entities, view.about(entities))
+    theirs = [period for period in periods if named <= set(words(far_side(period, "holder").name))]
+    if not theirs:
+        return None
+    last = theirs[-1]
+    if turn.side == "before":
+        beside = periods[: periods.index(last)][-1:]
+    else:
+        beside = periods[periods.index(theirs[0]) + 1 :][:1] if turn.side == "after" else [last]
+    return replace(asking, window=(beside[0].start, beside[0].start)) if beside else None
 
 
 def what_followed(view: GraphView, outdated: Period, moment: int, present: int) -> GraphAnswer | None:
     """What held in its place at the `moment` that is asked about."""
-    if not (act := _ACT_FOR.get(outdated.predicate)):
+    if not (act := ACT_FOR.get(outdated.predicate)):
         return None
     thing = outdated.object if outdated.predicate in ("owns", "blocks", "decided") else outdated.subject
     asking = Asking(act, None, Tense.PRESENT, None if moment == present else (moment, moment))
@@ -78,7 +112,8 @@ def about_entities(view: GraphView, asking: Asking, entities: list[str], present
     replaced = view.cite(finding.replaced, superseded=True)
     history = [old for old in replaced if (old.message_id, old.quote) not in proven and old.quote[-1] != "?"]
     citations = [*proof, *history[: max(0, _MOST_CITATIONS - len(proof))]]
-    return GraphAnswer(asking, entities, _text(finding), citations)
+    reread = any(map(is_reread, (*finding.proof, *finding.replaced)))
+    return GraphAnswer(asking, entities, _text(finding), citations, reread)
 
 
 def _text(finding: Finding) -> str:
@@ -91,8 +126,8 @@ def _text(finding: Finding) -> str:
     return sentences[0][: LONGEST_ANSWER - 1] + "…"
 
 
-def _as_sentence(words: str) -> str:
+def _as_sentence(said: str) -> str:
     """Only an article gets a capital: a name keeps the case that people gave it."""
-    if words.startswith(("the ", "a ", "an ", "our ")):
-        words = words[0].upper() + words[1:]
-    return words if words.endswith("”") else words.rstrip(".") + "."
+    if said.startswith(("the ", "a ", "an ", "our ")):
+        said = said[0].upper() + said[1:]
+    return said if said.endswith("”") else said.rstrip(".") + "."

@@ -16,6 +16,9 @@ from reverie.store.assertions import Claim, Side
 SIDES = {
     "holder": {"owns": "object", "assigned_to": "subject"},
     "work": {"owns": "subject", "assigned_to": "object"},
+    "owned": {"owns": "subject", "assigned_to": "object"},
+    "start": {"owns": "object", "assigned_to": "subject"},
+    "unblocked": {"blocks": "object"},
     "deadline": {"due": "subject"},
     "blocker": {"blocks": "object"},
     "blocked": {"blocks": "subject"},
@@ -23,6 +26,7 @@ SIDES = {
     "users": {"depends_on": "object"},
     "finished": {FINISHED: "subject"},
 }
+OF_A_PERSON = ("work", "owned")
 _CONVERSE = {"blocker": "blocked", "blocked": "blocker"}
 WORDING = {
     "owns": ("{subject} owns {object}", "{subject} owned {object}", "{subject} will own {object}"),
@@ -61,16 +65,15 @@ class Relations:
         if not self.asking.via:
             return self._answer(self.asking.act, entities)
         via = self.asking.via
-        if not self._periods(
-            via, entities
-        ):  # "the task that X holds up" presumes one, whichever way it was read
+        # "The task that X holds up" presumes one, whichever way it was read.
+        if not self._periods(via, entities):
             via = _CONVERSE.get(via, via)
         may_be_over = via not in ("needs", "users") or self.asking.tense is Tense.PAST
         links = self._chosen(self._periods(via, entities), fall_back=may_be_over)
         answers = [
             (found, link)
             for link in links
-            if (found := self._answer(self.asking.act, [_far_side(link, via).key]))
+            if (found := self._answer(self.asking.act, [far_side(link, via).key]))
         ]
         if not answers:
             return None
@@ -85,10 +88,18 @@ class Relations:
         if act == "status":
             return self._status(entities)
         periods = self._periods(act, entities) if _sides(act) else []
+        if act == "finished":
+            return self._done(periods[-1:])
+        if act == "unblocked":
+            return self._unblocked(periods) if all(period.end <= self.present for period in periods) else None
         ended = [period for period in periods if period.end <= self.present]
-        is_done = act in ("holder", "deadline") and any(_was_finished(period) for period in ended[-1:])
+        is_done = act in ("holder", "start", "deadline") and any(
+            _was_finished(period) for period in ended[-1:]
+        )
         if chosen := self._chosen(periods, fall_back=is_done or self.asking.tense is Tense.PAST):
             replaced = [period.claims[0] for period in reversed(ended) if period not in chosen]
+            if act in OF_A_PERSON:
+                chosen.sort(key=lambda period: (period.predicate == "owns") != (act == "owned"))
             is_current = all(period.holds_at(self.present) for period in chosen)
             return Finding(
                 [self._sentence(period) for period in chosen],
@@ -108,34 +119,43 @@ class Relations:
         about = self.view.about(entities)
 
         def holding(act: str) -> list[Period]:
-            return [period for period in _answering(act, entities, about) if period.holds_at(moment)]
+            return [period for period in answering(act, entities, about) if period.holds_at(moment)]
 
         if done := holding("finished"):
-            sentences = [f"{period.subject.name} is done, since {self._day(period.start)}" for period in done]
-            return Finding(sentences, _proof(done), [])
+            return self._done(done)
         standing = [*holding("blocker"), *holding("holder"), *holding("deadline")]
         standing = [period for period in standing if period.predicate != "owns"]
         sentences = [self._sentence(period, dated=period.predicate == "blocks") for period in standing]
-        lifted = [period for period in _answering("blocker", entities, about) if period.end <= moment]
-        if lifted and not holding("blocker"):
-            last = max(lifted, key=lambda period: period.end)
-            opening = f"{last.object.name} is no longer blocked: it was unblocked on {self._day(last.end)}"
-            ending = [last.ended_by] if last.ended_by else []
-            return Finding([opening, *sentences], [*ending, *_proof(standing)], [last.claims[0]])
+        lifted = [period for period in answering("blocker", entities, about) if period.end <= moment]
+        if not holding("blocker") and (freed := self._unblocked(lifted)):
+            return Finding([*freed.sentences, *sentences], [*freed.proof, *_proof(standing)], freed.replaced)
         if standing and not holding("blocker"):
             sentences.insert(0, f"{standing[0].subject.name} is in progress")
         return Finding(sentences, _proof(standing), []) if standing else None
 
+    def _done(self, done: list[Period]) -> Finding | None:
+        sentences = [f"{period.subject.name} is done, since {self._day(period.start)}" for period in done]
+        return Finding(sentences, _proof(done), []) if done else None
+
+    def _unblocked(self, lifted: list[Period]) -> Finding | None:
+        last = max(lifted, key=lambda period: period.end, default=None)
+        if not (last and last.ended_by):
+            return None
+        sentence = f"{last.object.name} is no longer blocked: it was unblocked on {self._day(last.end)}"
+        return Finding([sentence], [last.ended_by], [last.claims[0]])
+
     def _periods(self, act: str, entities: Collection[str]) -> list[Period]:
-        return _answering(act, entities, self.view.about(entities))
+        return answering(act, entities, self.view.about(entities))
 
     def _chosen(self, periods: list[Period], *, fall_back: bool) -> list[Period]:
         """The periods that the question's date or tense picks out."""
         if window := self.asking.window:
             first, last = window[0], min(window[1], max(window[0], self.present))
-            enough = (last - first) * _SHARE_OF_WINDOW
+            enough = (last - first) * _SHARE_OF_WINDOW * (self.asking.act not in OF_A_PERSON)
             touching = [period for period in periods if period.start <= last and period.end > first]
             return [p for p in touching if min(p.end, last) - max(p.start, first) >= enough] or touching
+        if self.asking.tense in (Tense.FIRST, Tense.EVER):
+            return periods[:1] if self.asking.tense is Tense.FIRST else periods
         if self.asking.tense is Tense.FUTURE:
             return [p for p in periods if p.start > self.present or (p.predicate == "due" and not p.ended_by)]
         ended = sorted(
@@ -146,6 +166,8 @@ class Relations:
         current = [period for period in periods if period.holds_at(self.present)]
         if current or not fall_back:
             return current
+        if self.asking.act in OF_A_PERSON:
+            return ended[::-1]
         return [period for period in ended if period.predicate == "blocks"] or ended[-1:]
 
     def _sentence(self, period: Period, *, dated: bool = True) -> str:
@@ -188,7 +210,7 @@ def _plain_wording(predicate: str) -> tuple[str, ...]:
     return said, f"“{said}” held", f"“{said}” will hold"
 
 
-def _answering(act: str, entities: Collection[str], periods: list[Period]) -> list[Period]:
+def answering(act: str, entities: Collection[str], periods: list[Period]) -> list[Period]:
     sides = _sides(act)
     return [
         period
@@ -197,7 +219,7 @@ def _answering(act: str, entities: Collection[str], periods: list[Period]) -> li
     ]
 
 
-def _far_side(period: Period, act: str) -> Side:
+def far_side(period: Period, act: str) -> Side:
     return period.object if SIDES[act][period.predicate] == "subject" else period.subject
 
 

@@ -1,28 +1,39 @@
-"""Checks quotes against what was asked. Being about a thing is not saying who owns it or when it is due."""
+"""Checks answers against what was asked. Being about a thing is not saying who owns it or when it is due."""
 
-import re
 from datetime import UTC
 
 from reverie import moments
 from reverie.graph.names import KIND_WORDS, Family, read_name
+from reverie.graph.periods import Period
+from reverie.incoming import Origin
 from reverie.language.dates import mentions_time
 from reverie.language.passages import sentences
+from reverie.language.patterns import Pattern
 from reverie.language.terms import terms
 from reverie.recall import decisions
-from reverie.recall.asking import REVERSAL, Asked, Tense
-from reverie.recall.quoting import LONGEST_ANSWER, quotes_that_answer
+from reverie.recall.asking import Asked, Tense
+from reverie.recall.cues import DENIAL, UNSETTLED, courses_in
+from reverie.recall.graph_answers import ACT_FOR, GraphAnswer
+from reverie.recall.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
+from reverie.recall.query import Query
+from reverie.recall.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer
 from reverie.recall.search import Found
 from reverie.records import Citation, Hit
+from reverie.store import messages
+from reverie.store.transaction import Transaction
 
 _HOLDS = r"own|maintain|responsible|in charge|look(?:s|ing)? after|assigned"
 _BLOCKS = r"block|wait|stuck|h[eo]ld|until"
 _NEEDS = r"depend|rel(?:y|ies)|need|require|uses?\b|built on|runs on"
 _CUES = {
-    act: re.compile(rf"(?i)\b(?:{cue})")
+    act: Pattern(rf"(?i)\b(?:{cue})")
     for act, cue in {
         "holder": rf"{_HOLDS}|contact|handl|lead|tak(?:es?|ing) over|runs\b",
         "work": rf"{_HOLDS}|work(?:s|ing)? on",
+        "owned": _HOLDS,
         "deadline": r"due|deadline|by |target|planned|scheduled|expect",
+        "finished": r"finish|complet|clos|ship|launch|live|done|fixed|merged|resolved|delivered|submitted",
+        "unblocked": r"unblock",
         "blocker": _BLOCKS,
         "blocked": _BLOCKS,
         "needs": _NEEDS,
@@ -30,27 +41,29 @@ _CUES = {
         "decider": r"decid|decision|agreed|approved|chose|go(?:ing)? with|my call",
     }.items()
 }
-_UNSETTLED = re.compile(
-    r"(?i)\?|\b(?:if|maybe|perhaps|might|could|should|would|suggest|propose|wonder|thinks?|lol|jk)\b"
-)
-_NOT_SO_NOW = re.compile(
+_NOT_SO_NOW = Pattern(
     r"(?i)n['’]t\b|\b(?:not|never|nobody|no longer|used to|back in|owned|will own|needs? an?)\b"
 )
-_OF_THE_TEAM = re.compile(r"(?i)\b(?:we|our|us|decided?|decision|reason)\b")
-_GIVES_REASON = re.compile(r"(?i)\b(?:because|since|reason|due to|so|as|cos|bc)\b|[:;—]")
-_MOSTLY = 0.7
+_ROLES = frozenset(terms("engineer developer dev colleague member manager lead owner group squad department"))
+_NEARBY = 2
+_LARGELY, _MOSTLY = 0.6, 0.7
 
 
 def supported_quotes(found: Found, asked: Asked | None) -> list[Citation]:
     """For what the graph would hold had it been said plainly, a quote must say it outright."""
     quotes = quotes_that_answer(found)
-    if not (quotes and asked and _is_about_work(found, asked)):
+    if not (quotes and asked):
         return quotes
-    if asked.asking.via or (
-        asked.asking.act == "holder" and asked.asking.tense in (Tense.FUTURE, Tense.FORMER)
-    ):
-        return []
-    if asked.asking.act in decisions.ACTS:
+    if not _is_about_work(found, asked):
+        is_of_holder = asked.asking.act == "holder" and not found.query.naming
+        return [
+            quote for quote in quotes if not is_of_holder or _covers(quote.quote, found, asked) >= _LARGELY
+        ]
+    is_in_order = asked.turn or asked.asking.tense not in (Tense.PRESENT, Tense.PAST)
+    act = asked.asking.act
+    if asked.asking.via or not asked.subject or act == "start" or (act == "holder" and is_in_order):
+        return []  # no one message tells these
+    if act in decisions.ACTS:
         hits = {hit.id: hit for hit in found.hits}
         told = (_decision_in(hits[quote.message_id], found, asked) for quote in quotes)
         quotes = [quote for quote in told if quote]
@@ -58,22 +71,69 @@ def supported_quotes(found: Found, asked: Asked | None) -> list[Citation]:
         quotes = [quote for quote in quotes if _states_relation(quote, found, asked)]
     if window := asked.asking.window:
         quotes = [quote for quote in quotes if _moment(quote) <= window[1]]
-    is_about_now = asked.asking.tense is Tense.PRESENT or asked.asking.act == "status"
+    is_about_now = asked.asking.tense is Tense.PRESENT or act == "status"
     return sorted(quotes, key=_moment, reverse=True) if window or is_about_now else quotes
+
+
+def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) -> bool:
+    """A question may only resemble the graph's: "which agency does it?", "is there a limit?"."""
+    if asked.asking.act == "holder":
+        return sort_asked(query) in _ROLES or is_of_sort(query, graph.text)
+    if asked.asking.act != "decision" or asked.is_plain:
+        return True
+    kind = kind_asked(query)
+    if kind in (Kind.PRICE, Kind.NUMBER) and not any(holds(kind, each.quote) for each in graph.citations):
+        return False
+    talk = messages.around(tx, graph.citations[0].message_id, _NEARBY)
+    return is_of_sort(query, " ".join(message.text for message in talk))
+
+
+def fact_fits(fact: Period, asked: Asked | None, query: Query) -> bool:
+    """Whether one like this could answer: a deadline does not say what a thing cost, or when it opened."""
+    act, kind = ACT_FOR.get(fact.predicate), kind_asked(query)
+    if asked and asked.is_plain and asked.asking.act != "reason":
+        return asked.asking.act in (act, "status")
+    if act == "decision":
+        return kind not in (Kind.PERSON, Kind.REASON)
+    if kind is None:
+        return act in ("blocker", "needs")
+    return is_always_said(kind, query) and (act, kind) in (("holder", Kind.PERSON), ("deadline", Kind.TIME))
+
+
+def overturning(found: Found, asked: Asked, graph: GraphAnswer) -> Citation | None:
+    """Later words that call off the decision asked about, in case sleep did not take them so."""
+    if asked.asking.act != "decision" or asked.asking.tense is not Tense.PRESENT or asked.asking.window:
+        return None
+    said = (
+        Citation.of(hit, hit.quote[start:][:LONGEST_ANSWER])
+        for hit in found.hits
+        if hit.origin == Origin.PERSON
+        for start, end in sentences(hit.quote)
+        if courses_in(sentence := hit.quote[start:end])
+        and not (UNSETTLED.search(sentence) or DENIAL.search(sentence))
+        and _covers(sentence, found, asked) >= _MOSTLY
+    )
+    return next((quote for quote in said if _moment(quote) > _moment(graph.citations[0])), None)
+
+
+def _covers(text: str, found: Found, asked: Asked) -> float:
+    return decisions.coverage(decisions.topic_of(asked.subject, found), set(terms(text)))
 
 
 def _is_about_work(found: Found, asked: Asked) -> bool:
     """ "When is Ann going camping?" has the form of a deadline, and "why did she move?" of a decision."""
     act, question = asked.asking.act, found.query.text
-    if act in ("decision", "reason"):
-        return not found.query.naming and bool(_OF_THE_TEAM.search(question))
-    return not found.query.naming or (act in _CUES and bool(_CUES[act].search(question)))
+    if act == "reason":
+        return False
+    is_of_work = asked.turn or (act in _CUES and act != "finished" and _CUES[act].search(question))
+    is_personal = found.query.naming and not is_of_work
+    return asked.is_plain and not is_personal
 
 
 def _states_relation(quote: Citation, found: Found, asked: Asked) -> bool:
     act, said = asked.asking.act, set(terms(f"{quote.quote} {quote.author}"))
     named = set(read_name(asked.subject, Family.THING).words) - KIND_WORDS
-    if not named <= said or _UNSETTLED.search(quote.quote):
+    if not named <= said or UNSETTLED.search(quote.quote):
         return False
     uses_its_verb = len(found.query.terms) > len(named) and all(
         term.text in said for term in found.query.terms
@@ -86,21 +146,16 @@ def _states_relation(quote: Citation, found: Found, asked: Asked) -> bool:
 
 
 def _decision_in(hit: Hit, found: Found, asked: Asked) -> Citation | None:
-    """From the sentence that is about it, and for a reason through those that follow."""
-    topic = decisions.topic_of(asked.subject, found)
+    """The sentence that is about it."""
     text, act = hit.quote, asked.asking.act
     places = sentences(text)
-    start, end = max(places, key=lambda place: decisions.coverage(topic, set(terms(text[slice(*place)]))))
-    if decisions.coverage(topic, set(terms(text))) < _MOSTLY or _UNSETTLED.search(text[start:end]):
+    start, end = max(places, key=lambda place: _covers(text[slice(*place)], found, asked))
+    if _covers(text, found, asked) < _MOSTLY or UNSETTLED.search(text[start:end]):
         return None
-    if asked.asking.about_reversal and not REVERSAL.search(text):
+    if asked.asking.course and asked.asking.course not in courses_in(text):
         return None
     if act == "decider" and not _CUES[act].search(text):
         return None
-    if act == "reason":
-        if end == places[-1][1] and not _GIVES_REASON.search(text[start:end]):
-            return None
-        end = max((last for _, last in places if last - start <= LONGEST_ANSWER), default=end)
     return Citation.of(hit, text[start:end][:LONGEST_ANSWER], superseded=hit.superseded)
 
 

@@ -50,7 +50,7 @@ def read(material: Material) -> dict[int, Findings]:
 
 def _read(material: Material, ids: Sequence[int]) -> list[tuple[int, Findings]]:
     """Halves a batch that raises, until the episodes at fault stand alone."""
-    from reverie.sleep.extract import extract  # late: its many patterns would slow every command's start
+    from reverie.sleep.extract.episodes import extract  # late: its patterns would slow every command's start
 
     try:
         extracted = extract([material.transcripts[id_] for id_ in ids], material.zone)

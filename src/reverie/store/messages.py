@@ -61,6 +61,11 @@ def required(tx: Transaction, message_id: int) -> StoredMessage:
     raise NotFoundError(f"There is no message {message_id}: take an id from a citation or a hit.")
 
 
+def episodes_of(tx: Transaction, ids: Iterable[int]) -> set[int]:
+    query = _visible(tx, _SHOWN_BY_ID.with_only_columns(messages.c.episode_id))
+    return {episode_id for some in chunks(ids) for episode_id in tx.values(query, ids=some)}
+
+
 def by_id_or_openings(tx: Transaction, ids: Collection[int]) -> tuple[dict[int, StoredMessage], str | None]:
     """While the bucket is down, a long message is cut to its opening, and the notice says so."""
     try:

@@ -1,5 +1,1 @@
 """Extraction without an LLM: a gate picks messages, the tagger finds frames, and rules follow the talk."""
-
-from reverie.sleep.extract.episodes import extract
-
-__all__ = ["extract"]
