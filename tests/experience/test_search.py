@@ -210,4 +210,5 @@ def test_a_query_that_the_encoder_cannot_read_finds_only_what_shares_its_words(a
     agent.add("배포 전략", "Blue-green 배포로 zero downtime 달성")
     decision = agent.record_decision(None, "PostgreSQL 선택", "벡터 검색이 필요하다")
     agent.record_outcome(decision.id, "마이그레이션 성공", success=True)
-    assert [hit.node.title for hit in agent.search("배포 방식").hits] == ["배포 전략"]
+    for query in ("배포 방식", "배포할 때 지켜야 할 규칙"):
+        assert [hit.node.title for hit in agent.search(query).hits] == ["배포 전략"]

@@ -48,7 +48,7 @@ class Matcher:
         tx, count, found = self._tx, max(_SEEDS, limit), []
         filters = [NodeFilter(hidden_channels=tx.hidden_channels, types=types) for types in among_types]
         for text in texts:
-            query = replace(read_query(tx, text, moments.now()), vector=self._vector(text))
+            query = self._read(text)
             self._wordings.append(query)
             found += [seeds(tx, self._signs, query, only, count) for only in filters]
         self.score({*self.matches, *(np.concatenate(found) >> PASSAGE_BITS).tolist()})
@@ -72,12 +72,16 @@ class Matcher:
         by_words, cosine = by_term @ rarity, cosines(vectors, query.vector)
         return np.where(np.isnan(cosine), by_words, (by_words + cosine) / 2)
 
+    def _read(self, text: str) -> Query:
+        query = read_query(self._tx, text, moments.now())
+        if can_read(self._tx.group.encoder, text):
+            return replace(query, vector=self._vector(text))
+        # Particles make many pairs of characters that no node has, and no vector makes up for them.
+        return replace(query, terms=[term for term in query.terms if term.passages] or query.terms)
+
     def _vector(self, text: str) -> Vectors | None:
-        group = self._tx.group
-        if not (group.vector_count and can_read(group.encoder, text)):
-            return None
         try:
-            return self._embedder.encode(group, [text])[0]
+            return self._embedder.encode(self._tx.group, [text])[0] if self._tx.group.vector_count else None
         except ModelError as error:
             self.notice = self._embedder.notice_of(error)
             return None
