@@ -38,6 +38,13 @@ _STEPS = ("create", "upgrade", "import", "sleep", "forget")
 _WRITING = re.compile(r"\s*(?:INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|VACUUM|PRAGMA (?:wal_|journal_))")
 _LONGEST_DELAY = 0.002  # seconds after a statement starts, so that some kills fall within it or its commit
 _QUESTIONS = 12
+_PRELOADED = [  # so that a writer is soon replaced
+    "alembic.command",
+    "reverie.archive.importing",
+    "reverie.memory",
+    "reverie.sources.recognition",
+    "tokenizers",
+]
 _PROCESSES = multiprocessing.get_context("forkserver")
 
 
@@ -57,6 +64,7 @@ class Job:
     store: str = ""
     opening: str = "create"
     aim: Aim | None = None
+    inherited: "Receipts | None" = None  # from the writer that died on this job
 
     @property
     def secret(self) -> str:
@@ -84,7 +92,7 @@ class Shift:
     """One job in a writer's process. Each acknowledgement leaves the process before the next step."""
 
     def __init__(self, job: Job, pipe: Connection) -> None:
-        self._job, self._pipe, self._receipts = job, pipe, Receipts()
+        self._job, self._pipe, self._receipts = job, pipe, job.inherited or Receipts()
 
     def run(self) -> None:
         event.listen(Engine, "before_cursor_execute", watch := self._watch)
@@ -108,7 +116,8 @@ class Shift:
             for kind, text in (("note", f"Locker {job.number} is free."), ("secret", job.secret)):
                 self._begin("import")
                 name = f"{kind}-{job.number}"
-                memory.remember(text, source_id=name, at=f"2026-01-01T09:{job.number:02}", thread=name)
+                if name not in receipts.stored:
+                    memory.remember(text, source_id=name, at=f"2026-01-01T09:{job.number:02}", thread=name)
                 receipts.stored.add(name)
             self._begin("sleep")
             memory.sleep()
@@ -278,7 +287,8 @@ class Trial:
             faults = [*self._audit(jobs, told), *damage(store)]
             if not told[victim].is_done:
                 self.kills[told[victim].step] += 1
-                faults += self._audit([jobs[victim]], [self._alone(jobs[victim])])
+                again = replace(jobs[victim], inherited=told[victim])
+                faults += self._audit([again], [self._alone(again)])
             state = final_state(store)
         faults += [f"the {part} differ" for part in state if state[part] != self._expected[opening][part]]
         for fault in faults:
@@ -294,12 +304,13 @@ class Trial:
         with Memory(jobs[0].store, _GROUP) as memory:
             stored = set(stored_texts(memory))
         for job, receipts in zip(jobs, told, strict=True):
-            self.acknowledged.update(writes=len(receipts.stored), forgets=len(receipts.forgotten))
+            if receipts.is_done:
+                self.acknowledged.update(writes=len(receipts.stored), forgets=len(receipts.forgotten))
             yield from broken_promises(job, receipts, stored)
 
 
 def run(postgres: str | None, kills: int, writers: int, messages: int, seed: int) -> Trial:
-    _PROCESSES.set_forkserver_preload(["alembic.command", "reverie.memory", "reverie.archive.importing"])
+    _PROCESSES.set_forkserver_preload(_PRELOADED)
     chance, lines = random.Random(seed), list(islice(json_lines(_HISTORY / "messages.jsonl"), messages))
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -315,13 +326,14 @@ def run(postgres: str | None, kills: int, writers: int, messages: int, seed: int
                 aim = Aim(step, chance.randint(1, most), chance.uniform(0, _LONGEST_DELAY))
                 victim = trial.run_disturbed(chance.randrange(writers), aim)
                 most, has_survived = max(1, victim.statements[step]), victim.is_done
+            print(f"killed in {victim.step}, {trial.faults} faults so far", file=sys.stderr, flush=True)
     return trial
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--postgres", metavar="URL", help="a server on which databases may be created")
-    for name, default in {"kills": 50, "writers": 8, "messages": 64, "seed": 0}.items():
+    for name, default in {"kills": 50, "writers": 8, "messages": 32, "seed": 0}.items():
         parser.add_argument(f"--{name}", type=int, default=default, metavar="N")
     trial = run(**vars(parser.parse_args()))
     print(f"{trial.rounds} rounds\nkills: {dict(trial.kills)}\nacknowledged: {dict(trial.acknowledged)}")

@@ -57,7 +57,7 @@ def test_hooks_are_added_once_beside_others_and_run_as_written(connect, tmp_path
     assert "Dana" in subprocess.run(command, input=event, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("content", ['{"servers": {}', "[]", '{"servers": []}'])
+@pytest.mark.parametrize("content", ['{"servers": {}', "[]", "{,}", '{"servers": []}'])
 def test_a_file_that_cannot_be_kept_whole_is_left_alone(connect, tmp_path, capsys, content):
     file = tmp_path / ".vscode/mcp.json"
     file.parent.mkdir()

@@ -7,7 +7,7 @@ from typing import Any
 
 _STRING = r'"(?:[^"\\]|\\.)*+"?'  # one that is left open is taken whole, not searched again
 _COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
+_TRAILING_COMMA = re.compile(rf"({_STRING}|[{{\[]\s*+,)|,(?=\s*[\]}}])")
 _MEMBER = re.compile(rf"\s*[{{,]\s*({_STRING})\s*:\s*")
 _INDENT = "  "
 
