@@ -90,7 +90,7 @@ class Memory:
         self._recaller = Recaller(self._scope, self._searcher, backlog, chat_model)
         self.skills = Skills(self._scope)
         self._journal = Journal(self._scope)
-        self._lookups = Lookups(self._scope, self._searcher, backlog.catch_up_on, notes_for)
+        self._lookups = Lookups(self._scope, self._searcher, backlog, notes_for)
 
     @cached_property
     def chat(self) -> "Chats":

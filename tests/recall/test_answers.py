@@ -222,6 +222,14 @@ def test_a_second_hop_is_up_to_date_in_a_long_backlog(memory, jsonl):
     assert "kiln" not in (memory.recall("What does Ines own?").answer or "")
 
 
+def test_a_thing_is_followed_through_a_long_backlog_under_its_other_name(memory, jsonl):
+    memory.remember("POT-88 (wobbly table) is assigned to Kofi.", author="Sam", at="2026-01-01")
+    closing = {"thread": "closing", "author": "Kofi", "at": "2026-02-01", "text": "POT-88 is done."}
+    memory.import_path(jsonl(closing, *talk_of("lunch", "2026-03-01")), embed=False)
+    assert "is done" in memory.recall("What happened with the wobbly table?").answer
+    assert [fact.current for fact in memory.facts(history=True)] == [False]
+
+
 def test_no_list_is_given_while_a_long_backlog_could_change_it(memory, jsonl):
     memory.state("the fire permit", "blocks", "the roof repair", at="2026-01-01")
     memory.import_path(jsonl(*talk_of("lunch", "2026-03-01")), embed=False)

@@ -50,10 +50,7 @@ class Recaller:
             question = clean_question(tx, question)
             said_by = None if as_of is None else moments.end_of(as_of, tx.group.zone)
             asked = read_question(question, said_by or moments.now(), tx.group.zone)
-        if asked and asked.subject and asked.is_plain:
-            self._backlog.catch_up_for(asked.subject)
-        else:
-            self._backlog.catch_up_on(asked.subject if asked and asked.subject else question)
+        self._backlog.catch_up_for(asked.subject if asked and asked.subject else question)
         with self._scope.reading() as tx:
             local = self._answer(tx, question, asked, said_by, filters)
         if self._writer and local.hits:
@@ -77,27 +74,16 @@ class Recaller:
             "notice": found.notice,
             "answerability": round(found.answerability[0], 3) if found.hits else 0.0,
         }
-        superseded = Superseded(view, found.hits, moment)
-        if filters == Filters():
-            if graph := by_predicate(view, question, present):
-                return _by_graph(tx, graph, found, details)
-            if asked and not asked.subject and changes.waiting(tx, Consumer.SLEEP, 1):
-                return _Local(
-                    _finished(tx, None, [], _with_notice(details, _WAITING))
-                )  # any could be on the list
-            if asked and (graph := from_graph(Rereading(tx, max(present, moment)), asked, found, present)):
-                later = overturning(found, asked, graph)
-                if later and not (superseded.is_rejected(later) or superseded.ended_in(later)):
-                    return _Local(_finished(tx, later.quote, [later], details))
-                if graph_fits(tx, graph, asked, found.query):
-                    return _by_graph(tx, graph, found, details)
+        if filters == Filters() and (local := _from_facts(view, found, asked, present, details)):
+            return local
 
+        superseded = Superseded(view, found.hits, moment)
         is_history = asked and asked.asking.tense is Tense.PAST and not asked.asking.window
         quotes = supported_quotes(found._replace(hits=superseded.hits), asked)
         outdated = superseded.ended_in(quotes[0]) if quotes else None
         wanted = outdated if outdated and fact_fits(outdated, asked, found.query) else None
         if not (is_history and wanted):
-            graph = wanted and what_followed(view, wanted, moment, present)
+            graph = what_followed(view, wanted, moment, present) if wanted else None
             if graph and (filters == Filters() or _cites_only_hits(graph, found)):
                 return _by_graph(tx, graph, found, details)
             quotes = [quote for quote in quotes if not superseded.ended_in(quote)]
@@ -119,6 +105,26 @@ class Recaller:
             return replace(local.answer, score_details=_with_notice(details, notice))
         with self._scope.reading() as tx:
             return _finished(tx, text, citations, {**details, "chat_model": writer.name})
+
+
+def _from_facts(
+    view: GraphView, found: Found, asked: Asked | None, present: int, details: dict[str, Any]
+) -> _Local | None:
+    tx = view.tx
+    if graph := by_predicate(view, found.query.text, present):
+        return _by_graph(tx, graph, found, details)
+    if not asked:
+        return None
+    if not asked.subject and changes.waiting(tx, Consumer.SLEEP, 1):  # any of them could belong on the list
+        return _Local(_finished(tx, None, [], _with_notice(details, _WAITING)))
+    said_by = max(present, asked.asking.window[1]) if asked.asking.window else present
+    if not (graph := from_graph(Rereading(tx, said_by), asked, found, present)):
+        return None
+    if later := overturning(found, asked, graph):
+        superseded = Superseded(view, found.hits, present)
+        if not (superseded.is_rejected(later) or superseded.ended_in(later)):
+            return _Local(_finished(tx, later.quote, [later], details))
+    return _by_graph(tx, graph, found, details) if graph_fits(tx, graph, asked, found.query) else None
 
 
 def _cites_only_hits(graph: GraphAnswer, found: Found) -> bool:

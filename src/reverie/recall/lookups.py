@@ -7,6 +7,7 @@ from reverie import moments
 from reverie.graph import reports
 from reverie.graph.view import GraphView
 from reverie.moments import When
+from reverie.recall.backlog import Backlog
 from reverie.recall.context import Context, Packer, Quotas, SkillNote
 from reverie.recall.relevance import material_for
 from reverie.recall.search import Filters, Searcher
@@ -23,7 +24,7 @@ _HITS_FOR_BRIEF = 50
 class Lookups:
     scope: Scope
     searcher: Searcher
-    catch_up_on: Callable[[str], None]
+    backlog: Backlog
     skills_for: Callable[[Transaction, str], list[SkillNote]]
 
     def search(self, query: str, limit: int, filters: Filters) -> list[Hit]:
@@ -40,7 +41,7 @@ class Lookups:
         count_tokens: Callable[[str], int],
         pinned: Collection[int],
     ) -> Context:
-        self.catch_up_on(query)
+        self.backlog.catch_up_on(query)
         with self.scope.reading() as tx:
             present = moments.present(as_of, tx.group.zone)
             packer = Packer(present, tx.group.zone, budget, quotas, count_tokens)
@@ -50,7 +51,7 @@ class Lookups:
         return packer.pack(material, skills)
 
     def brief(self, topic: str, as_of: When | None) -> Brief:
-        self.catch_up_on(topic)
+        self.backlog.catch_up_for(topic)
         with self.scope.reading() as tx:
             present = moments.present(as_of, tx.group.zone)
             hits = self.searcher.find(tx, topic, _HITS_FOR_BRIEF, Filters(), present).hits

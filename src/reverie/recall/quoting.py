@@ -134,7 +134,8 @@ def _explains(query: Query, quote: str, hit: Hit, lead_up: list[Hit]) -> bool:
 def _covers(query: Query, texts: list[list[str]]) -> np.ndarray:
     rarity = np.array([term.weight * (not term.is_name) for term in query.terms])
     closest = match(query, [f" {' '.join(each)} " for each in texts]).closest
-    return closest * rarity / max(rarity.sum(), 1e-6)
+    covers: np.ndarray = closest * rarity / max(rarity.sum(), 1e-6)
+    return covers
 
 
 def _is_reply(hit: Hit, to: Hit) -> bool:
