@@ -1,6 +1,6 @@
 import pytest
 
-from reverie import Memory, NotFoundError
+from reverie import InputError, Memory, NotFoundError
 
 ADDRESS = "odile@example.org"
 
@@ -87,6 +87,8 @@ def test_a_reader_sees_no_trace_of_experience_in_a_channel_that_is_closed_to_the
         for attempt in (theirs.get, theirs.timeline, theirs.remove, theirs.reasoning_chain):
             with pytest.raises(NotFoundError):
                 attempt(secret.id)
+        with pytest.raises(InputError, match="not open to this reader"):
+            theirs.add("Let me in", channel="board")
         assert member.agent.search("sell the studio").hits[0].node.id == secret.id
         assert member.agent.tool_runs()[0].private
 

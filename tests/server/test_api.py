@@ -71,25 +71,25 @@ def test_a_body_past_the_limit_is_refused(owner):
     assert owner.get("status")["messages"] == 0
 
 
-def test_an_upload_is_previewed_then_imported_and_exported(owner, jsonl):
+def test_an_upload_is_previewed_then_imported_and_exported(guest, jsonl):
     fact = {"subject": "Dana", "predicate": "owns", "object": "billing"}
     content = jsonl({"text": "Dana owns billing", "author": "Sam", "assertions": [fact]}).read_bytes()
-    preview = owner.finished(owner.post("imports", content=content, filename="team.jsonl", preview=True))
-    assert (preview["report"]["stored"], owner.get("status")["messages"]) == (1, 0)
+    preview = guest.finished(guest.post("imports", content=content, filename="team.jsonl", preview=True))
+    assert (preview["report"]["stored"], guest.get("status")["messages"]) == (1, 0)
 
-    job = owner.finished(owner.post("imports", content=content, filename="team.jsonl"))
+    job = guest.finished(guest.post("imports", content=content, filename="team.jsonl"))
     assert (job["report"]["embedded"], job["progress"]["stage"]) == (1, "sleeping")
     assert [each["subject"] for each in job["run"]["facts_added"]] == ["Dana"]
-    assert json.loads(owner.using(None).send("GET", "export").text)["text"] == "Dana owns billing"
+    assert json.loads(guest.send("GET", "export").text)["text"] == "Dana owns billing"
 
-    owner.pool.get("acme").forget(author="Sam")
-    assert "Dana" not in owner.send("GET", "jobs").text
+    guest.pool.get("acme").forget(author="Sam")
+    assert "Dana" not in guest.send("GET", "jobs").text
 
 
-def test_an_upload_that_cannot_be_read_fails_under_its_own_name(owner):
-    job = owner.finished(owner.post("imports", content=b"\x00\x01" * LARGEST_BODY, filename="photo.bin"))
+def test_an_upload_that_cannot_be_read_fails_under_its_own_name(guest):
+    job = guest.finished(guest.post("imports", content=b"\x00\x01" * LARGEST_BODY, filename="photo.bin"))
     assert (job["state"], job["error"].startswith("photo.bin")) == ("failed", True)
-    assert owner.send("POST", "imports", content=b"{}", filename="../team.jsonl").status_code == 422
+    assert guest.send("POST", "imports", content=b"{}", filename="../team.jsonl").status_code == 422
 
 
 def test_recall_answers_while_a_job_is_held_up(sqlite_db, jsonl):

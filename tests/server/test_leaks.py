@@ -116,6 +116,8 @@ def leaking(responses):
 def test_an_outsider_meets_no_marker(owner, hidden_ids):
     sam = owner.with_token("sam", "review", "Sam")
     assert sam.get("status")["messages"] == len(sam.items("episodes")) == len(sam.items("channels")) == 1
+    by_key = sam.send("POST", "remember", {"text": "Hello", "channel": f"{MARKER}-board"})
+    assert (by_key.status_code, MARKER in by_key.text) == (400, False)
     assert sam.get("experience/stats")["nodes"] == 0
     assert leaking(from_tools(sam, hidden_ids) | from_routes(sam, hidden_ids)) == set()
 

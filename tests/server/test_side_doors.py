@@ -37,9 +37,9 @@ def deleting(posted):
     return slack
 
 
-def test_a_guest_previews_an_export_but_imports_it_nowhere(owner, guest, posted, upload):
+def test_a_guest_previews_an_export_but_cannot_lay_it_over_a_memory(owner, guest, posted, upload):
     assert upload(guest, deleting(posted), preview=True) == "done"
-    assert upload(guest, deleting(posted)) == upload(guest.using(None, "empty"), deleting(posted)) == 401
+    assert upload(guest, deleting(posted)) == 401
     assert owner.get("status")["messages"] == 2
 
 
@@ -58,10 +58,11 @@ def test_an_export_cannot_give_a_reader_a_members_place(owner, posted, upload):
     assert owner.with_token("ines", "read", "Ines Roy").items("channels") == ["board", "eng"]
 
 
-def test_a_group_whose_messages_are_all_private_is_not_taken_for_empty(owner, guest, jsonl):
+def test_a_group_whose_messages_are_all_private_is_not_taken_for_empty(owner, guest, jsonl, upload):
     secret = jsonl({"text": "We are selling", "channel": "board", "private": True})
     owner.pool.get("acme").import_path(secret, include_private=True, embed=False)
     assert guest.send("POST", "demo/replay").status_code == 400
+    assert upload(guest, workspace()[0]) == 401
 
 
 def test_only_its_author_or_the_owner_rewrites_a_message(owner):
@@ -101,12 +102,9 @@ def test_deleting_a_chat_that_memory_never_took_leaves_others_questions(owner, g
     assert {each["text"] for each in pattern["evidence"]} == {"Who owns billing?"}
 
 
-@pytest.mark.parametrize("claim", [{"author": "Sam"}, {"origin": "person"}, {"origin": "assistant"}])
-def test_a_guest_speaks_in_nobody_elses_name(owner, guest, claim):
-    fact = {"subject": "Omar", "predicate": "owns", "object": "billing"}
-    for path, body in (("remember", {"text": "I resign"}), ("facts", fact)):
-        assert guest.send("POST", path, {**body, **claim}).status_code == 401
-    assert owner.get("status")["messages"] == 0
+def test_what_a_guest_relays_in_a_persons_name_is_an_agents_word(guest):
+    said = guest.post("remember", {"text": "I resign", "author": "Sam", "origin": "person"})
+    assert (said["author"], said["origin"]) == ("Sam", "agent")
 
 
 def test_a_guest_neither_ends_a_persons_fact_nor_overwrites_the_owners_experience(owner, guest, handover):
@@ -115,16 +113,3 @@ def test_a_guest_neither_ends_a_persons_fact_nor_overwrites_the_owners_experienc
     assert "Omar" in [fact["subject"] for fact in owner.items("facts")]
     node = owner.post("experience/nodes", {"title": "Deploys"})["id"]
     assert guest.send("PATCH", f"experience/nodes/{node}", {"title": "No"}).status_code == 401
-
-
-@pytest.mark.parametrize("source", ["jsonl", "reverie"])
-def test_writing_to_a_closed_channel_is_like_writing_to_a_new_one(owner, jsonl, source):
-    secret = {"text": "We are selling", "channel": "board", "private": True, "members": ["Ines"]}
-    owner.pool.get("acme").import_path(jsonl({**secret, "source": source}), include_private=True, embed=False)
-    sam, ines = owner.with_token("sam", "write", "Sam"), owner.with_token("ines", "write", "Ines")
-    for channel in ("board", "nowhere", "board"):
-        assert sam.post("remember", {"text": "Hello", "channel": channel})["channel"] == channel
-        sam.post("experience/nodes", {"title": "Hello", "channel": channel})
-    ines.post("remember", {"text": "To Quokka", "channel": "board"})
-    seen = [message["text"] for each in sam.items("episodes") for message in each["messages"]]
-    assert (seen, sam.items("channels")) == (["Hello"] * 3, ["board", "nowhere"])

@@ -52,20 +52,14 @@ def _read(tx: Transaction, heading: Heading) -> tuple[Channel, Person | None, da
 
 
 def channel_called(tx: Transaction, name: str) -> Channel:
-    """An imported channel of that name, so that a note in a private one stays private; else one for notes.
-
-    One that is closed to the reader counts as none, or writing to it would show that it exists.
-    """
+    """An imported channel of that name, so that a note in a private one stays private; else one for notes."""
     name = storable(name).strip()
     if not name:
         raise InputError("The channel's name is empty: give one, or leave it out.")
-    named = [channel for channel in directory.all_channels(tx) if channel.answers_to(name)]
-    if named:
-        return _to_write_to(named)
-    new = Channel(SOURCE, name.removeprefix("#"), name.removeprefix("#"))
-    while directory.find_channel(tx, new):
-        new = replace(new, key=f"{new.key}+")
-    return new
+    named = [channel for channel in directory.all_channels(tx.unrestricted()) if channel.answers_to(name)]
+    if not named:
+        return Channel(SOURCE, name.removeprefix("#"), name.removeprefix("#"))
+    return _to_write_to(named)
 
 
 def channel_of(tx: Transaction, message_ids: Collection[int]) -> Channel:

@@ -9,7 +9,7 @@ from reverie.access import Role
 from reverie.awake.notes import DEFAULT_CHANNEL
 from reverie.incoming import Origin
 from reverie.records import Episode, Extent, Margin, StoredMessage
-from reverie.server.gate import GUESTS_NAME, Caller, unauthorised
+from reverie.server.gate import GUESTS_NAME, Caller
 from reverie.server.services import Reading, Who, Writing
 from reverie.server.shapes import Body, Id, Line, Name, Page, Paging, Text, When
 
@@ -24,22 +24,14 @@ class _Said(Body):
 
     def by(self, caller: Caller) -> dict[str, Any]:
         """A person's token writes in no other name. A write token that names nobody speaks as an agent."""
-        if caller.kind == "guest":
-            return self._by_guest()
         said = {**self.model_dump(), "author": caller.person or self.author}
+        if caller.kind == "guest":  # any process on the machine is one, so its word is never a person's
+            origin = self.origin if self.origin != Origin.PERSON else Origin.AGENT
+            return {**said, "author": self.author or GUESTS_NAME, "origin": origin}
         is_unsigned = not said["author"] and "origin" not in self.model_fields_set
         if is_unsigned and caller.name and caller.role is Role.WRITE:
             return {**said, "author": f"{caller.name} (agent)", "origin": Origin.AGENT}
         return said
-
-    def _by_guest(self) -> dict[str, Any]:
-        """Any process on the machine is a guest, so none may pass for a person."""
-        if self.author or ("origin" in self.model_fields_set and self.origin != "agent"):
-            raise unauthorised(
-                "Naming an author or an origin needs a token: leave them out, "
-                "or send the one in the link that `serve` printed."
-            )
-        return {**self.model_dump(), "author": GUESTS_NAME, "origin": Origin.AGENT}
 
 
 class NewMessage(_Said):

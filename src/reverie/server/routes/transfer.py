@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import anyio
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.requests import ClientDisconnect
 
@@ -19,7 +20,7 @@ from reverie.server.errors import RefusedError
 from reverie.server.gate import Caller, unauthorised
 from reverie.server.jobs import Job, Owner
 from reverie.server.routes.system import get_status
-from reverie.server.services import Reading, Server, Who, Writing
+from reverie.server.services import Reading, Server, Services, Who, Writing
 from reverie.server.shapes import Name, Names, Page, Paging, When
 
 LARGEST_UPLOAD = 2 * 2**30
@@ -76,7 +77,7 @@ async def upload_export(
     choices: Annotated[_Choices, Depends()],
 ) -> Job:
     """The body is the file itself. A job reads it, embeds and sleeps; or, in a `preview`, only counts."""
-    _require_trust(caller, choices)
+    await run_sync(_require_trust, server, caller, memory.group, choices)
     folder = TemporaryDirectory(prefix="reverie-upload-")
 
     def work(job: Job, on_progress: OnProgress) -> None:
@@ -112,7 +113,7 @@ def get_job(memory: Reading, caller: Who, server: Server, job_id: Name) -> Job:
     return _current(memory, server.jobs.get(Owner(memory.group, caller.reader), job_id))
 
 
-def _require_trust(caller: Caller, choices: _Choices) -> None:
+def _require_trust(server: Services, caller: Caller, group: str, choices: _Choices) -> None:
     """An export speaks for other people: it can rename them, and edit and delete their messages."""
     if choices.include_private and caller.kind != "owner":
         raise RefusedError(
@@ -121,9 +122,10 @@ def _require_trust(caller: Caller, choices: _Choices) -> None:
         )
     if caller.kind != "guest":
         caller.require(Role.REVIEW)
-    elif not choices.preview:
+    elif not choices.preview and server.pool.get(group).channels():
         raise unauthorised(
-            "An export speaks for other people, so it needs a token: use the link that `serve` printed."
+            "An export can change what this group holds, so it needs a token: "
+            "use the link that `serve` printed, or a new group."
         )
 
 
