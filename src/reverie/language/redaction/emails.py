@@ -2,20 +2,20 @@
 
 import re
 
-from reverie.language.redaction.patterns import deferred
+from reverie.language.patterns import Pattern
 from reverie.language.redaction.placeholders import Hide
 
 # Latin, Greek and Cyrillic only: Chinese, Japanese and Korean prose touches an address without a space.
 _LETTER = r"A-Za-z0-9\u00c0-\u052f"
 _LOCAL = rf"[{_LETTER}_.%+'-]"
 _CUE = re.compile(r"@(?<=\S@)|%40")
-_ADDRESS = deferred(
+_ADDRESS = Pattern(
     rf"""(?<!{_LOCAL}) (?P<local>{_LOCAL}+?) (?:@|%40)
     (?P<domain> (?:[{_LETTER}-]{{1,63}}+\.){{1,8}} (?:xn--[a-z0-9]++|[A-Za-z]{{2,24}}+|рф) ) (?![0-9])""",
     re.VERBOSE,
 )
-_LEAD_IN = deferred(r"(?:.*\.\.)?[_.%+'-]*")
-_NOT_A_MAIL_DOMAIN = deferred(
+_LEAD_IN = Pattern(r"(?:.*\.\.)?[_.%+'-]*")
+_NOT_A_MAIL_DOMAIN = Pattern(
     r"v?\d+\.[\dx]+[.-].*"  # pkg@1.2.3-rc.final
     r"|.*\.(?:png|jpe?g|gif|svg|webp|js|css|json|html|tgz|service|socket|timer)"  # logo@2x.png
     r"|.*\.(?:local|localdomain)",  # a shell prompt

@@ -2,13 +2,13 @@
 
 import re
 
-from reverie.language.redaction.patterns import deferred
+from reverie.language.patterns import Pattern
 from reverie.language.redaction.placeholders import PLACEHOLDER, Hide
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"  # such prose follows a link without a space
 _PLAIN = rf"""[^\s<>"'`|()\[\]\u2018-\u201d\u3000-\u303f\uff00-\uffef{_UNSPACED}]"""
 _USER = r"""[^\s/?\#:@<>"`|,()\[\]]"""
-_LINK = deferred(
+_LINK = Pattern(
     rf"""(?: (?<![A-Za-z0-9]) (?P<scheme>[A-Za-z][A-Za-z0-9+]{{1,30}}+://)
             # A password may hold any punctuation; a port is not one.
             (?P<credentials> (?:{_USER}++(?:@{_USER}++)?)?:(?!\d++[/?\#,)\]|>"'])[^\s@]{{1,2048}}+@
@@ -24,13 +24,13 @@ _LINK = deferred(
 )
 _CUE = re.compile(r"://|\.(?:com|org|net|us)/|\.(?<=www\.)|\]\(")
 _SENTENCE_PUNCTUATION = ".,;:!?*_~…"
-_WEBHOOK = deferred(
+_WEBHOOK = Pattern(
     r"hooks\.(?:slack|zapier)\.com/\w+/."
     r"|(?:.*?/)?(?:web|incomingweb)?hooks?(?:b2)?/(?:[^/?#]*/){0,4}?[\w-]{0,40}?"
     r"(?:[A-Za-z0-9]{20}|[0-9a-f]{8}-[0-9a-f]{4}-)",
     re.IGNORECASE,
 )
-_SECRET_PARAMETER = deferred(
+_SECRET_PARAMETER = Pattern(
     rf"""(?<=[?&\#;])
     (?P<name> [\w.-]{{0,40}}?
         (?:token|secret|key|sig|signature|credential|pass|password|passwd|pwd|auth|jwt|session|sessionid|otp)=

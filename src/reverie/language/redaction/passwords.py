@@ -2,11 +2,11 @@
 
 import re
 
-from reverie.language.redaction.patterns import deferred
+from reverie.language.patterns import Pattern
 from reverie.language.redaction.placeholders import PLACEHOLDER, Hide
 
 _CUE = re.compile("pass|pw|secret|token|key|bearer|basic|curl|contraseña|senha|비밀번호|密码|パスワード")
-_NAMED = deferred(
+_NAMED = Pattern(
     r"""(?: (?P<password> pass(?:word|wd|wort|phrase|code) | (?<![a-z])(?:pwd|pw) | _pass
                         | mot\ de\ passe | contraseña | senha | 비밀번호 | 密码 | パスワード )
           | (?<!\[)secret | token
@@ -19,7 +19,7 @@ _NAMED = deferred(
       | ["'`]? (?P<bare> (?: (?![&;,]\w{1,40}+[=:]) [^\s"'`\u3000-\ud7a3\uff00-\uffef] )++ ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_AUTHORIZATION = deferred(
+_AUTHORIZATION = Pattern(
     r"""(?P<lead> \b(?:[Bb]earer|BEARER)\ (?=[\w.~+/-]{0,64}?(?:\d|[a-z][A-Z].{16}))
                 | (?i:authorization)["']?[:=]\ ?["']?(?i:basic|token)\ )
         (?P<value>[\w.~+/-]{7,}[\w+/]=*)
@@ -28,7 +28,7 @@ _AUTHORIZATION = deferred(
     re.ASCII | re.VERBOSE,
 )
 _CLOSING_PUNCTUATION = ".,;:?)}…"
-_REFERENCE = deferred(
+_REFERENCE = Pattern(
     r"""[$%]\(?[A-Z_]+\b.* | \$[a-z_]+ | \$\{.*                                # a variable
       | [<{\[(/~=].* | \W+ | x+ | \w+://.*                                     # a blank, a path, a link
       | [A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$]+\d?)+                        # request.body.password
@@ -37,9 +37,9 @@ _REFERENCE = deferred(
       | (?i:none|null|nil|true|false|undefined|string|str|text|yes|no)""",
     re.VERBOSE,
 )
-_WORDS = deferred(r"[^\W\d]+(?:[/'’.,-]+[^\W\d]+)*!*")
-_CLAUSE_END = deferred(r"[.,;!]?[ \t]*+(?:[\r\n]|\Z)|[.,;] ")
-_DESCRIPTION = deferred(
+_WORDS = Pattern(r"[^\W\d]+(?:[/'’.,-]+[^\W\d]+)*!*")
+_CLAUSE_END = Pattern(r"[.,;!]?[ \t]*+(?:[\r\n]|\Z)|[.,;] ")
+_DESCRIPTION = Pattern(
     r"""\w+(?:ed|ing|ly|[ai]ble|ive|less|ful|ous|ent|ant|tion) | \w{1,4} | .*[/'’-].*
       | (?:in|un)?(?:correct|valid|secure|safe|known|set) | wrong | right | blank | empty | short | strong
       | stale | reset | setup | broken | hidden | shown | given | taken | random | simple | plain | clear

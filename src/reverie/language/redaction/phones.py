@@ -2,7 +2,7 @@
 
 import re
 
-from reverie.language.redaction.patterns import deferred
+from reverie.language.patterns import Pattern
 from reverie.language.redaction.placeholders import Hide
 
 _SPACE = r"[ \u00a0\u202f]"
@@ -10,7 +10,7 @@ _DASH = r"[\u2010-\u2013-]"
 _GAP = rf"(?:{_SPACE}|{_DASH}|\.)"
 _NEXT_DIGIT = rf"(?:\)?(?:{_SPACE}{_DASH}{_SPACE}|{_GAP})?\(?\d)"
 _CUE = re.compile(r"[0-9](?:[ \u00a0\u202f\u2010-\u2013().-]{0,3}+[0-9]){6}")
-_NUMBER = deferred(
+_NUMBER = Pattern(
     rf"""(?=[\d(+]) (?<![A-Za-z0-9\#$€£@+]) (?<![A-Za-z]/) (?<!\w[._-]) (?<!\d[,:])
     (?: (?P<international> \(?\+[1-9]{_NEXT_DIGIT}{{6,15}} )
       | (?P<national>
@@ -23,9 +23,9 @@ _NUMBER = deferred(
     ) (?![A-WYZa-wyz0-9@%]|[.,:_-]\d|[_-][A-Za-z])""",
     re.VERBOSE,
 )
-_TRUNK_PREFIX = deferred(r"^(?:0|1(?=\d{10}$))")
-_GROUP_END = deferred(r"\d(?!\d)")
-_OTHER_FIGURE = deferred(
+_TRUNK_PREFIX = Pattern(r"^(?:0|1(?=\d{10}$))")
+_GROUP_END = Pattern(r"\d(?!\d)")
+_OTHER_FIGURE = Pattern(
     r"""\+?\d+\.\d+                      # a decimal
       | \+?\d{1,3}(?:\D\d{3})*\D000      # a round amount
       | \d{1,3}(?:\.\d{1,3}){3}          # an IP address
@@ -34,14 +34,14 @@ _OTHER_FIGURE = deferred(
     re.VERBOSE,
 )
 _LABEL_REACH = 40
-_PHONE_LABEL = deferred(
+_PHONE_LABEL = Pattern(
     r"""(?: \b(?:(?:tele|cell)?phone|tel|mobile|cell|whatsapp|fax|hotline|(?:my|his|her|their)\ number
                |call|dial|(?:call|text|ring|reach)\ (?:me|us|him|her|them))
           | 전화|연락처|電話|电话|手机 )
     (?:[\W_]|number|num|no|is|at|on|번호|番号|号码|[는은は是])*\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OTHER_LABEL = deferred(
+_OTHER_LABEL = Pattern(
     r"\b(?:ticket|order|invoice|case|issue|ref|id|sku|part|serial|version|build|isbn)(?:\W|number|no|is)*\Z",
     re.IGNORECASE,
 )

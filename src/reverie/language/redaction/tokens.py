@@ -2,11 +2,11 @@
 
 import re
 
-from reverie.language.redaction.patterns import deferred
+from reverie.language.patterns import Pattern
 from reverie.language.redaction.placeholders import Hide
 
 _BREAK = r"(?:[\s>]|\\[rn])"  # between a key's lines, also when quoted or inside a JSON string
-_PRIVATE_KEY = deferred(
+_PRIVATE_KEY = Pattern(
     rf"""-{{4,5}}\ ?BEGIN\ [A-Z0-9 ]{{0,24}}PRIVATE\ KEY(?:\ BLOCK)?\ ?-{{0,5}}
     (?: (?:[^-]|-(?!---))*+ -{{4,5}}\ ?END\ [A-Z0-9 ]{{1,48}}-{{0,5}}
       # Cut short: headers, full lines, and a last line that is too short to tell from a word.
@@ -31,7 +31,7 @@ _SHAPES = (
     r"eyJ[\w-]{8,}+(?:\.[\w-]*+){1,4}(?<!\.)",  # a JSON Web Token
 )
 _LONG_RUN = re.compile(r"(?<![\w.:=-])[\w.:=-]{15}", re.ASCII)
-_TOKEN = deferred(rf"(?<![A-Za-z0-9])(?:(?!eyJ)|(?<![\w-]))(?:{'|'.join(_SHAPES)})", re.ASCII)
+_TOKEN = Pattern(rf"(?<![A-Za-z0-9])(?:(?!eyJ)|(?<![\w-]))(?:{'|'.join(_SHAPES)})", re.ASCII)
 
 
 def hide_private_keys(text: str, hide: Hide) -> str:
