@@ -33,8 +33,8 @@ class ModelError(ReverieError):
     """A model cannot be loaded, cannot be reached, or gave an unusable reply."""
 
 
-def keywords_only(error: ModelError) -> str:
-    """The notice for an embedding model that is down, which fails no write and no search."""
+def keywords_only(error: ReverieError) -> str:
+    """The notice for vectors that cannot be made, which fails no write and no search."""
     return f"Keyword search only. {error}"
 
 

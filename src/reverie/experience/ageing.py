@@ -24,7 +24,8 @@ def age(scope: ExperienceScope, now: When | None, *, purge_dormant: bool) -> Age
         if not tx.group.passage_count:
             return Ageing()
     with scope.writing() as tx:
-        changed, tally = {}, Counter[str]()
+        changed: dict[int, dict[str, Any]] = {}
+        tally = Counter[str]()
         for cohort in nodes.cohorts(tx, present):
             aged = _aged(cohort)
             if any(getattr(cohort, name) != value for name, value in aged.items()):

@@ -26,7 +26,7 @@ class _Said(Body):
         """A person's token writes in no other name. A write token that names nobody speaks as an agent."""
         said = {**self.model_dump(), "author": caller.person or self.author}
         if caller.kind == "guest":  # any process on the machine is one, so its word is never a person's
-            origin = self.origin if self.origin != Origin.PERSON else Origin.AGENT
+            origin = Origin.AGENT if self.origin == "person" else self.origin
             return {**said, "author": self.author or GUESTS_NAME, "origin": origin}
         is_unsigned = not said["author"] and "origin" not in self.model_fields_set
         if is_unsigned and caller.name and caller.role is Role.WRITE:
