@@ -490,6 +490,7 @@ def test_a_name_corrects_a_holder_unless_it_is_an_apology(hear, then, holder):
         "From: Dana Roy\nSent: Monday\n\nI own fare-store.",
         "---------- Forwarded message ----------\nI own fare-store.",
         "[10:42] dana: I own fare-store",
+        "Dana Roy 10:42 AM\nI own fare-store\nEli Park 10:44 AM\nthanks",
         "Question 4: Ben owns fare-store. Who is on call?",
     ],
 )

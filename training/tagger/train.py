@@ -136,7 +136,7 @@ def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[S
     new = corpus.examples(questions=False, files=arguments.new) if arguments.new else []
     for _ in range(arguments.epochs):
         said = new + rng.sample(messages, len(messages) // 2) if new else messages
-        negatives = rng.sample(chatter, len(said) // 20) + rng.choices(mistaken, k=len(said) // 8)
+        negatives = rng.sample(chatter, len(said) // 20) + rng.choices(mistaken, k=len(said) // 4)
         asked = rng.sample(questions, min(len(questions) * 2 // 3, len(said) // 8))
         yield [
             *(sample(augmenter.message(line), vocabulary) for line in said),

@@ -11,6 +11,7 @@ from reverie.sleep.extract.moves import SURE, Move, is_confident, is_plausible, 
 from reverie.sleep.extract.names import KEY
 
 _EVEN = 0.5
+_LONG_POST = 400  # characters
 _TYPICAL = 0.8  # the gate's score from which a sentence is worded like the examples
 
 
@@ -68,7 +69,8 @@ _FREELY_WORDED = frozenset({"ask", "done"})  # too many wordings to hold an unus
 def is_trusted(move: Move) -> bool:
     """A usual word makes up for doubt. A frame without one needs more confidence, and other support."""
     if not move.frame.roles and move.act != "drop":
-        return is_confident(move.frame)
+        is_buried = move.act in ("take", "hold") and move.frame.start > _LONG_POST  # so it answers nobody
+        return is_confident(move.frame) and not is_buried
     if has_usual_signal(move):
         # Doubt about "I own" is more often over a joke or private life than over the wording.
         is_suspect = move.act in ("take", "hold") and move.frame.confidence < _EVEN
@@ -76,7 +78,11 @@ def is_trusted(move: Move) -> bool:
     if not is_confident(move.frame) or move.frame.confidence < SURE:
         return False
     anchor = _ANCHORS.get(move.act)
-    if not anchor or move.act in _FREELY_WORDED or anchor.search(move.sentence):
+    if not anchor or move.act in _FREELY_WORDED:
+        return True
+    if _is_amid_much_else(move):
+        return False
+    if anchor.search(move.sentence):
         return True
     if anchor is _HOLDING and _ROSTER_LINE.search(move.sentence):
         return True
@@ -95,6 +101,12 @@ def has_usual_signal(move: Move) -> bool:
 
 def mentions_any(acts: Iterable[str], text: str) -> bool:
     return any(_ANCHORS[act].search(text) for act in acts)
+
+
+def _is_amid_much_else(move: Move) -> bool:
+    """Long posts and busy rooms hold so many sentences that the tagger's rare slips outnumber the facts."""
+    is_crowded = move.turn.is_in_crowd or len(move.turn.text) > _LONG_POST
+    return is_crowded and not KEY.search(move.sentence) and not any("@" in who for who in move.texts("who"))
 
 
 def _is_typical(move: Move) -> bool:

@@ -15,7 +15,6 @@ MODEL = FILES / "gate.npz"
 CUE = "cue"
 
 # A short exchange costs little to read, and a busy room is mostly chatter.
-SHORT_EXCHANGE = 12
 LENIENT, STRICT = 0.04, 0.25
 
 _OFFERS = frozenset({"ask", "whose", "propose", "pick"})
@@ -39,13 +38,13 @@ def cued(episodes: Sequence[Sequence[Turn]]) -> list[set[int]]:
     texts = [turn.text for turns in episodes for turn in turns]
     strengths = iter(cue_strengths(texts).tolist())
     return [
-        {turn.index for turn in turns if next(strengths) >= (STRICT if is_busy(turns) else LENIENT)}
+        {turn.index for turn in turns if next(strengths) >= (STRICT if turn.is_in_crowd else LENIENT)}
         for turns in episodes
     ]
 
 
 def is_busy(turns: Sequence[Turn]) -> bool:
-    return len(turns) > SHORT_EXCHANGE
+    return bool(turns) and turns[0].is_in_crowd
 
 
 def context(turns: Sequence[Turn], moves: Sequence[Move]) -> Iterable[int]:

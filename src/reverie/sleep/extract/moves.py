@@ -9,6 +9,7 @@ from reverie.language.passages import Range, sentences
 from reverie.models.tagger import Frame
 from reverie.sleep.extract.names import stems
 
+SHORT_EXCHANGE = 12  # messages; a longer episode is a busy one
 OFFER_REACH = 8  # turns for which a request or a proposal awaits its answer
 
 CLAUSE_BREAK = re.compile(r"[,;:(—–]\s|\s-+\s|[—(]|\b(?:but|so|because)\b", re.IGNORECASE)
@@ -51,6 +52,7 @@ class Turn:
     utterance: Utterance
     text: str
     rest: tuple[Utterance, ...] = ()
+    is_in_crowd: bool = False  # its episode is a busy one
 
     @property
     def parts(self) -> tuple[Utterance, ...]:

@@ -18,7 +18,9 @@ _KEY_OR_NUMBER = re.compile(rf"{KEY.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\
 _LONGEST_NAME = 12  # words
 _DEBRIS = " \t\n.,;:!?-–—_•\"“”'‘’"
 _DETERMINER = re.compile(r"(?:my|our|your|his|her|their|this|that|these|those) +", re.IGNORECASE)
-_NO_NAME = re.compile(r"(?:i|we|they|he|she) \w+|\d+(?: \d+)+", re.IGNORECASE)  # a clause, or only figures
+_NO_NAME = re.compile(
+    r"(?:i|we|they|he|she) \w+|\d+(?: \d+)+|@[\w.-]+", re.IGNORECASE
+)  # a clause, figures, a person
 _PRONOUN = re.compile(r"(?:u|you|me|him|them|it) +", re.IGNORECASE)
 # "Lead the audit" and "the audit deadline" both speak of the audit.
 _AROUND_WORK = re.compile(

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from reverie.assertions import Utterance
 from reverie.incoming import Origin
-from reverie.sleep.extract.moves import Turn
+from reverie.sleep.extract.moves import SHORT_EXCHANGE, Turn
 from reverie.sleep.extract.names import KEY
 from reverie.store.episodes import Transcript
 
@@ -14,6 +14,7 @@ _BORROWED = re.compile(
       | ^[ \t]*>>>.*                                    # a quotation to the end
       | ^[ \t]*(?:-+\ ?Forwarded\ |From:[^\n]+\n(?:Sent|Date|To|Subject):).*  # a pasted email
       | ^[ \t]*\[\d\d?:\d\d[\w: ]{0,7}\]\ ?[<@]?[\w ]{1,30}[:>][^\n]*  # a line of another chat
+      | ^[^\n]{1,40}\ \d\d?:\d\d(?:\ [AP]M)?\n(?=.{1,500}\ \d\d?:\d\d(?:\ [AP]M)?\n).*  # or a copy of one
       | ^[ \t]*(?:Question|Exercise)\ \d+[.:)].*        # a quiz
       | ^[ \t]*>[^\n]*                                  # a quoted line
       | ^[ \t]*\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|E|W)[\]:][^\n]*  # a line of a log
@@ -40,7 +41,9 @@ def in_earnest(transcript: Transcript) -> list[Turn]:
 
 
 def turns_of(transcript: Transcript) -> list[Turn]:
-    return [Turn(index, said, own_words(said)) for index, said in enumerate(transcript.utterances)]
+    said = transcript.utterances
+    is_busy = len(said) > SHORT_EXCHANGE
+    return [Turn(index, each, own_words(each), is_in_crowd=is_busy) for index, each in enumerate(said)]
 
 
 def own_words(utterance: Utterance) -> str:
