@@ -30,8 +30,8 @@ def listed(view: GraphView, type_name: str | None) -> list[Entity]:
 
 def shown(tx: Transaction, found: Sequence[Node]) -> list[Entity]:
     spellings = defaultdict(set)
-    for use in mentions.occurrences(tx, "entity", [node.key for node in found]):
-        spellings[use.entity].add(for_display(use.text))
+    for key, text in mentions.wordings(tx, [node.key for node in found]):
+        spellings[key].add(for_display(text))
     return [
         Entity(
             node.id,

@@ -58,6 +58,8 @@ _OCCURRENCES_BY = {
     "entity": _OCCURRENCES.where(_IN_GROUP, mentions.c.entity.in_(_AMONG)),
     "assertion_id": _OCCURRENCES.where(mentions.c.assertion_id.in_(_AMONG)),
 }
+_WORDINGS = select(mentions.c.entity, mentions.c.text).distinct().where(_IN_GROUP)
+_WORDINGS_BY = {column: _WORDINGS.where(mentions.c[column].in_(_AMONG)) for column in ("key", "entity")}
 _SPELLINGS = (
     select(name_words.c.key, name_words.c.words).distinct().where(name_words.c.group_id == bindparam("group"))
 )
@@ -97,8 +99,23 @@ def keys_in(tx: Transaction, channel_ids: Collection[int]) -> set[str]:
     return set(tx.values(said.where(_IN_GROUP, assertions.c.channel_id.in_(channel_ids)), group=tx.group.id))
 
 
-def entities_meant(tx: Transaction, keys: Iterable[str]) -> set[str]:
-    return {use.entity for use in occurrences(tx, "key", keys) if use.entity}
+def entities_meant(tx: Transaction, keys: Iterable[str], column: str = "key") -> set[str]:
+    return {entity for entity, _ in _wordings(tx, column, keys) if entity}
+
+
+def wordings(tx: Transaction, entities: Iterable[str]) -> set[tuple[str, str]]:
+    """Each entity with each text that has meant it."""
+    return _wordings(tx, "entity", entities)
+
+
+def _wordings(tx: Transaction, column: str, among: Iterable[str]) -> set[tuple[str, str]]:
+    """A busy person has thousands of mentions, and few of these."""
+    query = _WORDINGS_BY[column]
+    if tx.hidden_channels:
+        said = query.join(assertions, assertions.c.id == mentions.c.assertion_id)
+        query = said.where(tx.may_see(assertions.c.channel_id))
+    found = (row for some in chunks(among) for row in tx.rows(query, group=tx.group.id, among=some))
+    return {(entity, text) for entity, text in found}
 
 
 def spellings(
