@@ -117,5 +117,7 @@ def test_a_date_that_was_struck_out_gives_way_to_the_one_beside_it(memory):
 
 def test_a_decision_that_was_called_off_is_not_given_as_standing(memory):
     memory.state("Ines", "decided", "we open on Monday evenings", at="2026-02-02")
+    say(memory, ("04-06", "Kofi", "Open on Monday evenings again, and my feet know it"))
+    assert answer(memory, "Do we still open on Monday evenings?").startswith("Ines decided")
     say(memory, ("05-04", "Ines", "We are scrapping the Monday evening openings."))
     assert "scrapping" in answer(memory, "Do we still open on Monday evenings?")

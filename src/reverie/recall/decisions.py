@@ -4,6 +4,7 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import takewhile
 
 from reverie.graph.linking import sharing_words
 from reverie.graph.names import Family, is_identifier, read_name
@@ -101,12 +102,16 @@ def _fits(
     episode_ids = {cited[period.claims[0].spans[-1].message_id].episode_id for period in periods}
     for message in messages.in_episodes(view.tx, episode_ids):
         said[message.episode_id].append(message)
+    # A meeting moves on: what settled a deadline or an owner was not leading up to the next decision.
+    others = (claim for claim in assertions.in_episodes(view.tx, episode_ids) if claim.predicate != "decided")
+    elsewhere = {claim.spans[-1].message_id for claim in others}
     fits = {}
     for period in periods:
         deciding = cited[period.claims[0].spans[-1].message_id]
         episode = said[deciding.episode_id]
         place = episode.index(deciding)
-        talk = [episode[0], *episode[max(0, place - _NEARBY) : place + 1]]
+        before = reversed(episode[max(0, place - _NEARBY) : place])
+        talk = [episode[0], *takewhile(lambda each: each.id not in elsewhere, before), deciding]
         if not with_rivals:
             taken_up = {span.message_id for span in period.claims[0].spans} | {episode[0].id}
             talk = [

@@ -12,7 +12,7 @@ from reverie.language.patterns import Pattern
 from reverie.language.terms import terms
 from reverie.recall import decisions
 from reverie.recall.asking import Asked, Tense
-from reverie.recall.cues import DENIAL, UNSETTLED, courses_in
+from reverie.recall.cues import DENIAL, UNSETTLED, Course, courses_in
 from reverie.recall.graph_answers import ACT_FOR, GraphAnswer
 from reverie.recall.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
 from reverie.recall.query import Query
@@ -109,7 +109,8 @@ def overturning(found: Found, asked: Asked, graph: GraphAnswer) -> Citation | No
         for hit in found.hits
         if hit.origin == Origin.PERSON
         for start, end in sentences(hit.quote)
-        if courses_in(sentence := hit.quote[start:end])
+        if (courses := courses_in(sentence := hit.quote[start:end]))
+        and (Course.ENDS in courses or "we" in terms(sentence))  # anything may happen "again"
         and not (UNSETTLED.search(sentence) or DENIAL.search(sentence))
         and _covers(sentence, found, asked) >= _MOSTLY
     )
