@@ -1,8 +1,5 @@
 """Levels, vitality and dormancy, from use and elapsed time: how often this runs changes nothing."""
 
-from collections import Counter
-from typing import Any
-
 from reverie.experience import cleaning
 from reverie.moments import DAY, When
 from reverie.records import Ageing
@@ -16,6 +13,7 @@ _PERMANENT = 3
 _SUCCESSES_TO_LAST, _RATE_TO_LAST, _RATE_TO_STAY = 10, 0.8, 0.6
 _DAILY_DECAY = 0.95
 _WEAK_EDGE = 0.1
+_AGEING = ("level", "dormant", "vitality")
 
 
 def age(scope: ExperienceScope, now: When | None, *, purge_dormant: bool) -> Ageing:
@@ -24,31 +22,28 @@ def age(scope: ExperienceScope, now: When | None, *, purge_dormant: bool) -> Age
         if not tx.group.passage_count:
             return Ageing()
     with scope.writing() as tx:
-        changed: dict[int, dict[str, Any]] = {}
-        tally = Counter[str]()
-        for cohort in nodes.cohorts(tx, present):
-            aged = _aged(cohort)
-            if any(getattr(cohort, name) != value for name, value in aged.items()):
-                changed |= dict.fromkeys(ids := cohort.ids, aged)
-                tally.update(
-                    promoted=len(ids) * (aged["level"] > cohort.level),
-                    demoted=len(ids) * (aged["level"] < cohort.level),
-                    dormant=len(ids) * (aged["dormant"] and not cohort.dormant),
-                )
-        nodes.amend(tx, changed)
+        aged = {cohort: new for cohort in nodes.cohorts(tx, present) if (new := _aged(cohort)) != cohort}
+        changed = [(id_, old, aged[old]) for id_, old in nodes.members(tx, present, aged)]
+        nodes.amend(tx, {id_: {name: getattr(new, name) for name in _AGEING} for id_, _, new in changed})
         pruned = edges.prune(tx, _WEAK_EDGE, present - _LIFETIMES[0])
         purged = nodes.ids_where(tx, "dormant", [True]) if purge_dormant else []
         erasure.erase(tx, purged)
-    return Ageing(**tally, pruned_edges=pruned, purged=len(purged))
+    return Ageing(
+        promoted=sum(new.level > old.level for _, old, new in changed),
+        demoted=sum(new.level < old.level for _, old, new in changed),
+        dormant=sum(new.dormant and not old.dormant for _, old, new in changed),
+        pruned_edges=pruned,
+        purged=len(purged),
+    )
 
 
-def _aged(node: Cohort) -> dict[str, Any]:
-    level, idle = _level(node), max(node.idle, 0)
-    return {
-        "level": level,
-        "dormant": not node.imported and level < _PERMANENT and idle > _LIFETIMES[level],
-        "vitality": round(_DAILY_DECAY ** (idle // DAY), 3),
-    }
+def _aged(node: Cohort) -> Cohort:
+    level = _level(node)
+    return node._replace(
+        level=level,
+        dormant=not node.imported and level < _PERMANENT and node.days_begun * DAY > _LIFETIMES[level],
+        vitality=round(_DAILY_DECAY ** max(node.idle_days, 0), 3),
+    )
 
 
 def _level(node: Cohort) -> int:

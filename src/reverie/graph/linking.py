@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from reverie.graph.abbreviations import IN_FULL
 from reverie.graph.names import KIND_WORDS, Family, is_identifier, read_name
@@ -14,6 +14,7 @@ from reverie.store.mentions import Spelling
 from reverie.store.transaction import Transaction
 
 _MOST_CANDIDATES = 30
+_MOST_SHARING = 100
 _MOST_CITED = 8
 _SYNONYMS = IN_FULL | {
     stem(word): stem(group.split()[0])
@@ -64,9 +65,13 @@ def link(tx: Transaction, phrase: str, family: Family) -> list[set[str]]:
     return [tiers[fit] for fit in sorted(tiers, reverse=True)]
 
 
-def sharing_words(tx: Transaction, stems: Iterable[str], family: Family) -> set[str]:
-    keys = {name.key for name in mentions.spellings(tx, "word", stems, family=family)}
-    return mentions.entities_meant(tx, keys)
+def sharing_words(tx: Transaction, weights: Mapping[str, float], family: Family) -> set[str]:
+    """The entities whose names hold the greatest weight of these stems."""
+    names = mentions.spellings(tx, "word", weights, family=family)
+    closest = sorted(
+        (-sum(weights.get(word, 0) for word in sorted(set(name.words))), name.key) for name in names
+    )
+    return mentions.entities_meant(tx, {key for _, key in closest[:_MOST_SHARING]})
 
 
 def _abbreviated(tx: Transaction, phrase: str) -> str:

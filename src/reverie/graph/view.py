@@ -97,7 +97,8 @@ class GraphView:
         ]
 
     def load_messages(self, claims: Iterable[Claim]) -> dict[int, StoredMessage]:
-        if missing := {span.message_id for claim in claims for span in claim.spans} - self._messages.keys():
+        cited = (span.message_id for claim in claims for span in claim.spans)
+        if missing := {message_id for message_id in cited if message_id not in self._messages}:
             self._messages |= messages.by_id(self.tx, missing)
         return self._messages
 

@@ -47,11 +47,11 @@ class MessageFilter:
     ) -> NDArray[np.bool_]:
         keep = np.ones(len(at), np.bool_)
         if self.hidden_channels:
-            keep &= ~np.isin(channel, list(self.hidden_channels))
+            keep &= ~_among(channel, self.hidden_channels)
         if self.channels is not None:
-            keep &= np.isin(channel, list(self.channels))
+            keep &= _among(channel, self.channels)
         if self.authors is not None:
-            keep &= np.isin(author, list(self.authors))
+            keep &= _among(author, self.authors)
         if period := self.period():
             keep &= ((period[0] <= at) & (at <= period[1])) | ((at == UNDATED) & self.keep_undated)
         return keep
@@ -63,3 +63,8 @@ class MessageFilter:
             -UNDATED if self.since is None else self.since,
             UNDATED - 1 if self.until is None else self.until,
         )
+
+
+def _among(values: NDArray[np.int64], wanted: frozenset[int]) -> NDArray[np.bool_]:
+    """Under "sort", NumPy compares with each of a few in turn, which beats its default table."""
+    return np.isin(values, list(wanted), kind="sort" if len(wanted) <= 16 else None)

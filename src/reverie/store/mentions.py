@@ -58,7 +58,8 @@ _OCCURRENCES_BY = {
     "entity": _OCCURRENCES.where(_IN_GROUP, mentions.c.entity.in_(_AMONG)),
     "assertion_id": _OCCURRENCES.where(mentions.c.assertion_id.in_(_AMONG)),
 }
-_WORDINGS = select(mentions.c.entity, mentions.c.text).distinct().where(_IN_GROUP)
+# Adding nothing keeps SQLite from walking all mentions in order of entity to find a few keys.
+_WORDINGS = select(mentions.c.entity + "", mentions.c.text).distinct().where(_IN_GROUP)
 _WORDINGS_BY = {column: _WORDINGS.where(mentions.c[column].in_(_AMONG)) for column in ("key", "entity")}
 _SPELLINGS = (
     select(name_words.c.key, name_words.c.words).distinct().where(name_words.c.group_id == bindparam("group"))

@@ -104,7 +104,11 @@ class SignIndex:
     ) -> NDArray[np.int64]:
         """The passages likeliest to be close to the query, best first."""
         code = _signs(query[None])[0]
-        shortlists = [_shortlist(slab, code, limit * _SHORTLIST, only) for slab in self._current(tx)]
+        shortlists, farthest = [], len(query)
+        for slab in self._current(tx):
+            shortlists.append(shortlist := _shortlist(slab, code, limit * _SHORTLIST, only, farthest))
+            if len(near := shortlist[1]) == limit * _SHORTLIST:
+                farthest = int(near.max())
         if not shortlists:
             return np.zeros(0, np.int64)
         ids, distances, signs = (np.concatenate(part) for part in zip(*shortlists, strict=True))
@@ -136,15 +140,16 @@ class SignIndex:
 
 
 def _shortlist(
-    slab: _Slab, code: NDArray[np.uint64], size: int, only: MessageFilter
+    slab: _Slab, code: NDArray[np.uint64], size: int, only: MessageFilter, farthest: int
 ) -> tuple[NDArray[np.int64], NDArray[np.uint16], NDArray[np.uint64]]:
     ids, signs = slab.about[0], slab.signs
     if only and not (allowed := only.mask(*slab.about[1:])).all():
         ids, signs = ids[allowed], signs.compress(allowed, axis=1)
-    distances = np.zeros(len(ids), np.uint16)
+    distances, differing = np.zeros(len(ids), np.uint16), np.empty(len(ids), np.uint64)
     for row, word in zip(signs, code, strict=True):
-        distances += np.bitwise_count(row ^ word)
-    best = _smallest(distances, size)
+        distances += np.bitwise_count(np.bitwise_xor(row, word, out=differing))
+    in_reach = np.flatnonzero(distances <= farthest)  # far quicker than to partition them all
+    best = in_reach[_smallest(distances[in_reach], size)]
     return ids[best], distances[best], np.ascontiguousarray(signs[:, best].T)
 
 

@@ -1,10 +1,11 @@
 """Weighted edges, with a piece of experience at one end or both. They are not facts, and hold no text."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, bindparam, delete, func, insert, select, union_all
+from sqlalchemy import BindParameter, ColumnElement, bindparam, delete, func, insert, select, true, union_all
 
 from reverie.store.changes import Consumer
 from reverie.store.scale import following
@@ -77,14 +78,26 @@ def everything(tx: Transaction) -> list[StoredEdge]:
 
 def counts(tx: Transaction) -> dict[str, int]:
     """By origin."""
-    query = select(edges.c.origin, func.count()).where(_visible(tx)).group_by(edges.c.origin)
-    return {origin: count for origin, count in tx.rows(query)}  # noqa: C416  # rows are not typed as pairs
+    query = select(edges.c.origin, func.count()).where(_in_sight(tx)).group_by(edges.c.origin)
+    from_experience, into_it = tx.owns(edges.c.source_id), tx.owns(edges.c.target_id)
+    # Apart, each is a range of one index.
+    parts = (from_experience & edges.c.origin.in_(list(map(str, Origin))), into_it & ~from_experience)
+    found = Counter[str]()
+    for part in parts:
+        for origin, count in tx.rows(query.where(part)):
+            found[origin] += count
+    return found
 
 
 def _visible(tx: Transaction) -> ColumnElement[bool]:
+    return (tx.owns(edges.c.source_id) | tx.owns(edges.c.target_id)) & _in_sight(tx)
+
+
+def _in_sight(tx: Transaction) -> ColumnElement[bool]:
+    if not tx.hidden_channels:
+        return true()
     hidden = select(experience.c.id).where(experience.c.channel_id.in_(tx.hidden_channels))
-    ours = tx.owns(edges.c.source_id) | tx.owns(edges.c.target_id)
-    return ours & edges.c.source_id.not_in(hidden) & edges.c.target_id.not_in(hidden)
+    return edges.c.source_id.not_in(hidden) & edges.c.target_id.not_in(hidden)
 
 
 def add(tx: Transaction, new: Sequence[StoredEdge]) -> None:

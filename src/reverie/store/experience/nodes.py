@@ -8,15 +8,14 @@ from sqlalchemy import (
     BindParameter,
     ColumnElement,
     Select,
-    Text,
     bindparam,
     case,
-    cast,
     delete,
     func,
     insert,
     literal,
     select,
+    tuple_,
     update,
 )
 
@@ -71,8 +70,8 @@ class Standing(NamedTuple):
 class Cohort(NamedTuple):
     """Nodes that age alike: they have the same record, and have been idle for as many days."""
 
-    listing: str
-    idle: int
+    idle_days: int  # whole ones
+    days_begun: int  # the same, rounded up
     imported: bool
     level: int
     dormant: bool
@@ -80,10 +79,6 @@ class Cohort(NamedTuple):
     accesses: int
     successes: int
     failures: int
-
-    @property
-    def ids(self) -> list[int]:
-        return list(map(int, self.listing.split()))
 
 
 class Step(NamedTuple):
@@ -200,14 +195,25 @@ def last_step(tx: Transaction, session_id: int) -> int | None:
 
 
 def cohorts(tx: Transaction, present: int) -> list[Cohort]:
-    """The nodes that time can change. What was imported only starts to once it is used."""
+    """Of the nodes that time can change. What was imported only starts to once it is used."""
+    return [Cohort(*row) for row in tx.rows(select(*_cohort(present)).distinct().where(_in_play(tx)))]
+
+
+def members(tx: Transaction, present: int, among: Iterable[Cohort]) -> list[tuple[int, Cohort]]:
+    marks = _cohort(present)
+    query = select(experience.c.id, *marks).where(_in_play(tx))
+    found = (row for some in chunks(among, 500) for row in tx.rows(query.where(tuple_(*marks).in_(some))))
+    return [(id_, Cohort(*rest)) for id_, *rest in found]
+
+
+def _cohort(present: int) -> list[ColumnElement[Any]]:
+    idle, day = literal(present, BigInteger) - experience.c.used_at, literal(DAY, BigInteger)
+    return [idle // day, (idle + day - 1) // day, *(experience.c[name] for name in Cohort._fields[2:])]
+
+
+def _in_play(tx: Transaction) -> ColumnElement[bool]:
     fading = ~experience.c.dormant | (experience.c.vitality > 0)
-    in_play = fading & (~experience.c.imported | (experience.c.accesses > 0))
-    alike = [experience.c[name] for name in Cohort._fields[2:]]
-    idle = literal(present, BigInteger) - experience.c.used_at
-    query = select(func.aggregate_strings(cast(experience.c.id, Text), " "), func.min(idle), *alike)
-    by_days = query.where(visible(tx), in_play).group_by(idle // DAY, (idle - 1) // DAY, *alike)
-    return [Cohort(*row) for row in tx.rows(by_days)]
+    return visible(tx) & fading & (~experience.c.imported | (experience.c.accesses > 0))
 
 
 def counts(tx: Transaction) -> Sequence[AnyRow]:

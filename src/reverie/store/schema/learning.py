@@ -43,6 +43,7 @@ edges = Table(
     required("updates", BigInteger),
     Column("outcome_id", BigInteger),
     Index("edges_by_target", "target_id", "kind"),
+    Index("edges_by_origin", "origin"),
     sqlite_with_rowid=False,
 )
 

@@ -24,6 +24,7 @@ def upgrade() -> None:
     # Experience may now move to a bucket, so content that starts with a stub's mark has it doubled.
     double = sa.text("UPDATE experience SET content = :mark || content WHERE substr(content, 1, 1) = :mark")
     op.execute(double.bindparams(mark="\ufdd0"))
+    op.create_index("edges_by_origin", "edges", ["origin"])
     op.create_index("people_by_key", "people", ["group_id", "key"])
     _file_people()
     _tally_authors()
