@@ -121,11 +121,13 @@ def multihop(folder: Path) -> Iterator[Case]:
 
 
 def team_history(folder: Path) -> Iterator[Case]:
-    questions = [
-        Question(asked["question"], frozenset(asked.get("evidence") or ()), asked["kind"])
-        for asked in json_lines(folder / "team-history" / "questions.jsonl")
-    ]
-    yield Case("team", list(json_lines(folder / "team-history" / "messages.jsonl")), questions)
+    yield _history(folder / "team-history")
+
+
+def own_histories(_: Path) -> Iterator[Case]:
+    """Those kept in this repository, but for the one that is held out."""
+    for name in ("studio", "museum", "payroll"):
+        yield _history(Path(__file__).with_name("histories") / name)
 
 
 def own_words(folder: Path) -> Iterator[Case]:
@@ -146,7 +148,8 @@ def own_words(folder: Path) -> Iterator[Case]:
 
 
 SETS: dict[str, Callable[[Path], Iterator[Case]]] = {
-    read.__name__: read for read in (locomo, longmemeval, qmsum, korean, own_words, multihop, team_history)
+    read.__name__: read
+    for read in (locomo, longmemeval, qmsum, korean, own_words, multihop, team_history, own_histories)
 }
 
 
@@ -184,6 +187,14 @@ def imported(case: Case, stores: Path | None = None, *, embed: bool = True) -> I
             if embed:
                 memory.embed()
             yield memory
+
+
+def _history(folder: Path) -> Case:
+    questions = [
+        Question(asked["question"], frozenset(asked.get("evidence") or ()), asked["kind"])
+        for asked in json_lines(folder / "questions.jsonl")
+    ]
+    return Case(folder.name, list(json_lines(folder / "messages.jsonl")), questions)
 
 
 def _documents(folder: Path) -> Case:

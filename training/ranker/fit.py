@@ -29,6 +29,7 @@ IMPORTANCE = {
     "korean": 0.25,
     "own_words": 0.15,
     "team_history": 0.2,
+    "own_histories": 0.3,
     "workplace": 0.4,
 }
 _WITHOUT_VECTORS = 0.2

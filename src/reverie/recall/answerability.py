@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reverie.language.traits import Trait
-from reverie.moments import UNDATED
 from reverie.recall.evidence import Evidence
 from reverie.recall.gather import Floats, Ints
 from reverie.recall.rank import Scores
@@ -64,11 +63,8 @@ def may_be_the_other(seen: Evidence, text: str) -> bool:
 
 def _is_out_of_time(seen: Evidence) -> NDArray[np.bool_]:
     """Said long after the dates asked about, and without naming them."""
-    if not seen.query.period:
-        return np.zeros(len(seen.at), np.bool_)
-    is_later = (seen.at > seen.query.period[1]) & (seen.at != UNDATED)
     too_long = np.where(seen.has(Trait.MENTIONS_TIME), _LONG_AFTER_IF_IT_TELLS_WHEN, _LONG_AFTER)
-    is_out: NDArray[np.bool_] = is_later & (seen.days_off > too_long) & (seen.held @ seen.is_date == 0)
+    is_out: NDArray[np.bool_] = seen.is_later & (seen.days_off > too_long) & (seen.held @ seen.is_date == 0)
     return is_out
 
 

@@ -39,7 +39,7 @@ class Candidates:
     traits: Ints
     threaded: Ints
     terms: Sequence[str]
-    cosine: Floats  # with the query; NaN where either has no vector
+    direction: Floats  # its unit vector; NaN where it, or the query, has none
 
 
 def gather(
@@ -59,7 +59,7 @@ def gather(
     return Candidates(
         **{field.name: column for field, column in zip(fields(Candidates), in_order, strict=False)},
         terms=[terms[row] for row in order.tolist()],
-        cosine=cosines(vectors, query.vector)[order],
+        direction=_directions([vectors[row] for row in order.tolist()], query.vector),
     )
 
 
@@ -97,17 +97,21 @@ def _by_keyword(tx: Transaction, terms: list[Term], only: MessageFilter, count: 
         weights.append(sum(term.weight for term in known))
     found, where = np.unique(np.concatenate(lists), return_inverse=True)
     scores = np.bincount(where, np.repeat(weights, list(map(len, lists))))
-    best: Ints = found[np.lexsort((-found, -scores))[:count]]
+    best: Ints = found[np.argsort(scores, kind="stable")[: -count - 1 : -1]]  # of equals, the latest
     return best
 
 
 def cosines(stored: Sequence[bytes | None], query: Vectors | None) -> Floats:
     """NaN where either has no vector."""
+    return _directions(stored, query)[:, 0] if query is None else _directions(stored, query) @ query
+
+
+def _directions(stored: Sequence[bytes | None], query: Vectors | None) -> Floats:
     if query is None:
-        return np.full(len(stored), np.nan, np.float32)
+        return np.full((len(stored), 1), np.nan, np.float32)
     blank = bytes(len(query))
-    packed = np.frombuffer(b"".join(vector or blank for vector in stored), np.int8)
+    packed = np.frombuffer(b"".join([vector or blank for vector in stored]), np.int8)
     vectors = packed.reshape(len(stored), len(query)).astype(np.float32)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    found: Floats = vectors @ query / np.where(lengths, lengths, np.nan)
-    return found
+    vectors *= 1 / np.where(lengths, lengths, np.nan)[:, None]
+    return vectors

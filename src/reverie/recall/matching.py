@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reverie.language.likeness import likeness
+from reverie.language.terms import STOP_TERMS
 from reverie.recall.gather import Floats, Ints
 from reverie.recall.query import Query
 from reverie.store.transaction import Group
@@ -22,6 +23,9 @@ class Matches(NamedTuple):
     counts: Floats
     closest: Floats  # from 0 to 1: how near in meaning its nearest term is
     phrasing: Floats  # the share of the query's pairs of adjacent terms that it holds
+    content: tuple[
+        Ints, Ints
+    ]  # each use of a term that is no stop word: its passage, and a number for the term
 
     def keyword_strength(self, group: Group) -> Floats:
         """BM25's part for each term, before its weight: 1 for one use in a passage of the usual length."""
@@ -49,11 +53,13 @@ def match(query: Query, passages: Sequence[str]) -> Matches:
     starts = np.searchsorted(passage[telling], np.arange(len(passages)))
     closest = np.maximum.reduceat(alike[tokens[telling]], starts)
 
+    is_content = (_places(vocabulary, [_END, *STOP_TERMS]) < 0)[tokens]
     return Matches(
         (np.bincount(passage) - 1).astype(np.float32),
         counts.astype(np.float32),
         np.maximum(closest, counts > 0),
         _phrasing(query.wording, vocabulary, tokens, passage),
+        (passage[is_content], tokens[is_content]),
     )
 
 

@@ -3,9 +3,10 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import groupby
 from typing import NamedTuple
 
 from reverie import moments
@@ -23,6 +24,7 @@ _MOST_TERMS = 48
 _MOST_TYPOS = 3
 _TRUST_IN_CORRECTION = 0.7
 _PROPER_NOUN = re.compile(r"(?<=\w )[A-Z][a-z]+")
+_POSSESSIVE = re.compile(r"['’]s\b")
 _QUESTION_WORDS = frozenset({"who", "whose", "what", "which", "when", "where", "why", "how"})
 
 
@@ -47,10 +49,11 @@ class Term(NamedTuple):
 @dataclass(frozen=True)
 class Query:
     text: str
-    topic: str  # the text without the names of people, which would draw its vector towards greetings
+    topic: str  # the text to embed
     wording: list[str]  # every term, in order
     terms: list[Term]  # those worth looking up, rarest first
     people: frozenset[int]
+    subject: frozenset[int]  # those of them who are named first
     naming: frozenset[str]  # the words that name them
     period: tuple[int, int] | None
     is_question: bool  # rather than words to look for
@@ -77,23 +80,24 @@ class NameIndex:
                     if not STOP_WORDS.issuperset(form):
                         self._by_words[form].add(person.id)
 
-    def find(self, question: list[str]) -> tuple[frozenset[int], set[str]]:
-        """Their ids, and the words that name them."""
-        people, naming, start = set[int](), set[str](), 0
+    def find(self, question: list[str]) -> tuple[list[set[int]], set[str]]:
+        """Whom each name may mean, in the order of the question, and the words that name them."""
+        people, naming, start = list[set[int]](), set[str](), 0
         while start < len(question):
             forms = (tuple(question[start : start + size]) for size in (4, 3, 2, 1))
             form = next((form for form in forms if form in self._by_words), ())
-            people.update(self._by_words.get(form, ()))
+            people += [self._by_words[form]] if form else []
             naming.update(form)
             start += len(form) or 1
-        return frozenset(people), naming
+        return people, naming
 
 
 def read_query(tx: Transaction, text: str, present: int) -> Query:
     question, zone = words(text), tx.group.zone
     names = NameIndex(directory.people_filed_under(tx, set(map(Filing.OPENING.of, question))))
     people, naming = names.find(question)
-    topic = " ".join(token for token in text.split() if not naming.issuperset(words(token) or [""]))
+    is_question = text.rstrip().endswith(("?", "？")) or not _QUESTION_WORDS.isdisjoint(question[:1])
+    topic = " ".join(_without_names(text, naming, as_speaker=is_question))
     if not content_words(topic):
         topic, naming = text, set()
     period, dating = None, set()
@@ -105,12 +109,22 @@ def read_query(tx: Transaction, text: str, present: int) -> Query:
         topic,
         terms(text)[:_MOST_TERMS],
         _terms(tx, text, set(map(stem, naming)), dating),
-        people,
+        frozenset().union(*people),
+        frozenset().union(*people[:1]),
         frozenset(naming),
         period,
-        is_question=text.rstrip().endswith(("?", "？")) or not _QUESTION_WORDS.isdisjoint(question[:1]),
+        is_question,
         wants=next((kind for kind in Wanted if re.search(kind.value, " ".join(question))), None),
     )
+
+
+def _without_names(text: str, naming: set[str], *, as_speaker: bool) -> Iterator[str]:
+    """A name draws a vector towards greetings. What Ann did, she told as "I" and "my"."""
+    for is_name, run in groupby(text.split(), lambda token: naming.issuperset(words(token) or [""])):
+        if not is_name:
+            yield from run
+        elif as_speaker:
+            yield "my" if _POSSESSIVE.search(" ".join(run)) else "I"
 
 
 def _terms(tx: Transaction, text: str, naming: set[str], dating: set[str]) -> list[Term]:

@@ -16,14 +16,27 @@ _Named = Iterator[tuple[str, Floats]]
 # The signals that count differently in one kind of conversation or query.
 _BY_SHAPE = {
     "in a crowd": (
-        "own: keywords",
         "phrase: pairs",
         "question: is the one asked",
-        "episode: early in it",
-        "people: by the person named",
+        "meaning: with those around",
+        "dates: said after then",
         "people: mentions them",
     ),
-    "in long texts": ("question: answers the one asked", "manner: length", "episode: early in it"),
+    "in a chat of two": (
+        "neighbours: best match",
+        "novelty: new terms",
+        "people: by the first named",
+        "dates: said near then",
+    ),
+    "in long texts": (
+        "question: answers the one asked",
+        "neighbours: best match",
+        "episode: early in it",
+        "manner: length",
+        "manner: has a time",
+        "manner: is a question",
+        "manner: first person, if the question is",
+    ),
     "in speech": (
         "own: cosine",
         "meaning: with those before",
@@ -46,7 +59,7 @@ def _own(seen: Evidence) -> _Named:
     yield "own: keywords", seen.keyword / max(float(seen.keyword.max()), 1e-6)
     yield "own: cosine", seen.cosine
     yield "own: cosine squared", seen.cosine**2
-    yield "meaning: own", seen.meaning
+    yield "own: centred cosine", seen.contrast
     yield "phrase: pairs", seen.phrasing
     yield "phrase: most pairs", seen.phrasing**2
     yield "phrase: every term", np.asarray(seen.held.all(axis=1), np.float32)
@@ -65,17 +78,20 @@ def _conversation(seen: Evidence) -> _Named:
         "neighbours: best match",
         talk.best(0.6 * seen.keyword + seen.cosine + seen.meaning + 0.4 * seen.by_named, -2, 2),
     )
+    yield "novelty: new terms", seen.novelty * seen.query.is_question
+    yield "novelty: like the one before", seen.echo
     yield "episode: best cosine", talk.episode_best(cosine)
     yield "episode: early in it", np.divide(3, 3 + seen.position, dtype=np.float32)
 
 
 def _people_and_dates(seen: Evidence) -> _Named:
     yield "people: by the person named", seen.by_named
+    yield "people: by the first named", seen.by_subject
     yield "people: who speaks of themselves", seen.by_named * seen.has(Trait.FIRST_PERSON)
     yield "people: mentions them", seen.held @ shares(seen.rarity * seen.is_name)
     yield "people: involved in the episode", seen.involves_named
     yield "dates: the same words", seen.held @ shares(seen.rarity * seen.is_date)
-    yield "dates: said then", (seen.days_off == 0).astype(np.float32)
+    yield "dates: said after then", seen.is_later.astype(np.float32)
     yield "dates: said near then", np.exp(-seen.days_off / 7)
     yield "dates: tells when", seen.has(Trait.MENTIONS_TIME) * (seen.query.wants is Wanted.TIME)
 
@@ -99,9 +115,11 @@ def _manner(seen: Evidence) -> _Named:
 
 def _shapes(seen: Evidence) -> dict[str, float]:
     """Each from 0 to 1. They describe the talk that was gathered, since one store may hold every kind."""
+    long_texts = min(max(math.log((seen.passage_length + 1) / 30), 0), 1)
     return {
         "in a crowd": seen.is_crowd,
-        "in long texts": min(max(math.log((seen.passage_length + 1) / 30), 0), 1),
+        "in a chat of two": (not seen.is_crowd) * (1 - long_texts) * seen.query.is_question,
+        "in long texts": long_texts,
         "in speech": min(5 * seen.hesitation, 1),
         "for bare words": not seen.query.is_question,
         "in another script": 1 - seen.query.latin_share,

@@ -16,7 +16,7 @@ class Talk:
         self.first_passage = first = np.flatnonzero(is_first)
         opens = np.diff(found.episode[first], prepend=-1) != 0
         self._episode_starts, self._episode = np.flatnonzero(opens), np.cumsum(opens) - 1
-        place = (self._episode << 32) + found.position[first]
+        self._place = place = (self._episode << 32) + found.position[first]
         wanted = place + np.arange(-_WIDEST, _WIDEST + 1)[:, None]
         rows = np.minimum(np.searchsorted(place, wanted), len(place) - 1)
         self._neighbours = np.where(place[rows] == wanted, rows, len(place))
@@ -43,6 +43,16 @@ class Talk:
     def best(self, values: Floats, first: int, last: int) -> Floats:
         highest: Floats = self.window(values, first, last).max(axis=0)
         return highest
+
+    def novelty(self, passages: Ints, terms: Ints) -> Floats:
+        """The share of a message's terms that the two before it lack. The arguments pair up."""
+        count = len(self._place)
+        uses = np.sort(terms * count + self._message[passages] - 1)
+        term, message = np.divmod(uses[np.diff(uses, prepend=-1) != 0], count)
+        is_new = (np.diff(term, prepend=-1) != 0) | (np.diff(self._place[message], prepend=0) > 2)
+        new, held = (np.bincount(each, minlength=count) for each in (message[is_new], message))
+        share: Floats = np.divide(new, np.maximum(held, 1), dtype=np.float32)
+        return share
 
     def episode_best(self, values: Floats) -> Floats:
         best: Floats = np.maximum.reduceat(values, self._episode_starts)[self._episode]
