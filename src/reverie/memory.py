@@ -16,11 +16,11 @@ from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
 from reverie.moments import When
 from reverie.recall import browsing
-from reverie.recall.answering import Recaller
+from reverie.recall.answers.answering import Recaller
 from reverie.recall.backlog import Backlog
 from reverie.recall.context import DEFAULT_BUDGET, Context, Quotas
 from reverie.recall.lookups import Lookups
-from reverie.recall.search import Filters, Searcher
+from reverie.recall.search.searcher import Filters, Searcher
 from reverie.records import (
     Answer,
     AuditEntry,

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reverie import Memory, moments
-from reverie.recall.asking import read_question
+from reverie.recall.questions.asking import read_question
 
 WORDS = """who what why when owns owned blocks is was did decide due depends on the of billing Dana's PAY-7
 before after by until since between and in March 2024 last next year week 31st yesterday 9999 years ago

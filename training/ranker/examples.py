@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.corpora import SETS, Case, Question, imported
-from reverie.recall.evidence import Evidence
-from reverie.recall.signals import signals
+from reverie.recall.search.evidence import Evidence
+from reverie.recall.search.signals import signals
 from reverie.store import messages
 from reverie.store.filters import MessageFilter
 from training.ranker.workplace import workplace

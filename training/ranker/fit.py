@@ -13,10 +13,10 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.recall import arguments
-from reverie.recall.answerability import may_be_the_other, person_grounds, topic_grounds
-from reverie.recall.rank import Scores, best_related, rank
-from reverie.recall.signals import signals
-from reverie.recall.weights import WEIGHTS, WEIGHTS_FILE, Signals, weighed
+from reverie.recall.search.answerability import may_be_the_other, person_grounds, topic_grounds
+from reverie.recall.search.rank import Scores, best_related, rank
+from reverie.recall.search.signals import signals
+from reverie.recall.search.weights import WEIGHTS, WEIGHTS_FILE, Signals, weighed
 from training.ranker.examples import Example, examples
 from training.ranker.losses import logistic_loss, minimise, softmax_loss
 

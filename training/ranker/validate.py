@@ -13,9 +13,9 @@ from unittest.mock import patch
 
 from benchmarks.corpora import SETS, imported
 from benchmarks.recall import MEASURES, Result, arguments, print_table, results
-from reverie.recall import gather
-from reverie.recall.rank import best_related, rank
-from reverie.recall.weights import WEIGHTS
+from reverie.recall.search import gather
+from reverie.recall.search.rank import best_related, rank
+from reverie.recall.search.weights import WEIGHTS
 from training.ranker.examples import FOLDS, Example, folds
 from training.ranker.fit import Weights, all_examples, fit, fit_ranking
 

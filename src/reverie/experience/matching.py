@@ -9,10 +9,10 @@ from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import ModelError
 from reverie.models.encoder import Vectors, can_read
-from reverie.recall.evidence import shares
-from reverie.recall.gather import Floats, cosines, seeds
-from reverie.recall.matching import match
-from reverie.recall.query import Query, read_query
+from reverie.recall.search.evidence import shares
+from reverie.recall.search.gather import Floats, cosines, seeds
+from reverie.recall.search.matching import match
+from reverie.recall.search.query import Query, read_query
 from reverie.store.experience import index, nodes
 from reverie.store.experience.index import NodeFilter
 from reverie.store.experience.nodes import Standing

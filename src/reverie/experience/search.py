@@ -14,7 +14,7 @@ from reverie.experience.records import ExperienceSearch, Intent
 from reverie.experience.resonance import IRRELEVANT, Ranking
 from reverie.experience.spreading import Activation, spread
 from reverie.models.chat import ChatModel
-from reverie.recall.search import clean_question
+from reverie.recall.search.searcher import clean_question
 from reverie.store.experience import nodes
 from reverie.store.experience.partition import ExperienceScope, Partition
 

@@ -12,7 +12,7 @@ from reverie.awake.embedding import Embedder
 from reverie.experience import cleaning, writing
 from reverie.experience.matching import Matcher
 from reverie.experience.writing import Entry
-from reverie.recall.search import clean_question
+from reverie.recall.search.searcher import clean_question
 from reverie.store import audit
 from reverie.store.experience import nodes
 from reverie.store.experience.nodes import NO_CHANNEL, StoredNode

@@ -9,7 +9,7 @@ from reverie.graph.linking import link
 from reverie.graph.names import Family
 from reverie.language.terms import STOP_TERMS
 from reverie.recall.remarks import messages_naming, telling_words
-from reverie.recall.search import Filters, Searcher
+from reverie.recall.search.searcher import Filters, Searcher
 from reverie.sleep.cycle import Sleeper
 from reverie.store import assertions, changes, mentions, messages
 from reverie.store.assertions import Claim

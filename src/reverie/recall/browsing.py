@@ -2,7 +2,7 @@
 
 from reverie import moments
 from reverie.errors import NotFoundError
-from reverie.recall.written_back import retrieval_episode
+from reverie.recall.answers.written_back import retrieval_episode
 from reverie.records import Episode, Extent, Status
 from reverie.store import authorship, changes, directory, episodes
 from reverie.store.changes import Consumer

@@ -10,7 +10,7 @@ from reverie.moments import When
 from reverie.recall.backlog import Backlog
 from reverie.recall.context import Context, Packer, Quotas, SkillNote
 from reverie.recall.relevance import material_for
-from reverie.recall.search import Filters, Searcher
+from reverie.recall.search.searcher import Filters, Searcher
 from reverie.recall.superseded import Superseded
 from reverie.records import Brief, Hit
 from reverie.store.scope import Scope

@@ -13,8 +13,8 @@ from reverie.graph.view import GraphView
 from reverie.incoming import Origin
 from reverie.language.passages import sentences
 from reverie.language.terms import STOP_TERMS, terms
-from reverie.recall.answerability import ENOUGH
-from reverie.recall.search import Found
+from reverie.recall.search.answerability import ENOUGH
+from reverie.recall.search.searcher import Found
 from reverie.recall.superseded import Superseded
 from reverie.records import Citation, Fact, Hit, Reflection, StoredMessage
 from reverie.store import assertions, messages, topics

@@ -19,7 +19,7 @@ from reverie.recall.bubbles.labels import ModelLabels, Topic, key_phrases
 from reverie.recall.bubbles.seeds import Seed
 from reverie.recall.context import Context, Packer
 from reverie.recall.relevance import Excerpt, Material, patterns_in, quotes_of, relevant_hits
-from reverie.recall.search import Filters, Searcher
+from reverie.recall.search.searcher import Filters, Searcher
 from reverie.records import Entity, Fact, Reflection
 from reverie.store import assertions, nodes
 from reverie.store.scope import Scope

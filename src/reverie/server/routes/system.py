@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from reverie.models.encoder import encoder_name
-from reverie.recall.answerability import ENOUGH
+from reverie.recall.search.answerability import ENOUGH
 from reverie.records import Status
 from reverie.server import reference
 from reverie.server.gate import Caller, cookie_name

@@ -8,8 +8,8 @@ import numpy as np
 
 from reverie.language.likeness import likeness
 from reverie.language.terms import STOP_TERMS
-from reverie.recall.gather import Floats, Ints
-from reverie.recall.query import Query
+from reverie.recall.search.gather import Floats, Ints
+from reverie.recall.search.query import Query
 from reverie.store.transaction import Group
 
 _END = "|"  # no term holds punctuation

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from reverie.language.passages import Range
 from reverie.language.patterns import Pattern
-from reverie.recall.cues import courses_in
+from reverie.recall.questions.cues import courses_in
 
 
 class Form(NamedTuple):

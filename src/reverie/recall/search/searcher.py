@@ -8,11 +8,11 @@ from reverie import moments
 from reverie.awake.embedding import Embedder
 from reverie.errors import InputError, LimitError, ModelError
 from reverie.moments import When
-from reverie.recall.answerability import answerability
-from reverie.recall.evidence import Evidence
-from reverie.recall.gather import Candidates, gather
-from reverie.recall.query import Query, read_query
-from reverie.recall.rank import best_related, rank
+from reverie.recall.search.answerability import answerability
+from reverie.recall.search.evidence import Evidence
+from reverie.recall.search.gather import Candidates, gather
+from reverie.recall.search.query import Query, read_query
+from reverie.recall.search.rank import best_related, rank
 from reverie.records import Hit, StoredMessage
 from reverie.settings import DEFAULT_ENCODER
 from reverie.store import directory, messages

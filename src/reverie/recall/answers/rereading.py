@@ -17,8 +17,8 @@ from reverie.language.dates import find_dates
 from reverie.language.passages import sentences
 from reverie.language.patterns import Pattern
 from reverie.language.terms import terms, words
-from reverie.recall import phrasings
-from reverie.recall.cues import DENIAL, UNSETTLED
+from reverie.recall.answers import phrasings
+from reverie.recall.questions.cues import DENIAL, UNSETTLED
 from reverie.recall.remarks import SUBJECT, Remark, remarks_on, telling_words
 from reverie.store import assertions
 from reverie.store.assertions import Claim, Side

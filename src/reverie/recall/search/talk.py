@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reverie.recall.gather import Candidates, Floats, Ints
+from reverie.recall.search.gather import Candidates, Floats, Ints
 
 _WIDEST = 6
 

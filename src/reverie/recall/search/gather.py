@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reverie.models.encoder import Vectors
 from reverie.moments import DAY
-from reverie.recall.query import Query, Term
+from reverie.recall.search.query import Query, Term
 from reverie.store import keywords, passages
 from reverie.store.filters import MessageFilter
 from reverie.store.scale.protocols import VectorCandidates

@@ -6,8 +6,8 @@ from reverie.graph.names import KIND_WORDS
 from reverie.language.dates import mentions_time
 from reverie.language.patterns import Pattern
 from reverie.language.terms import STOP_TERMS, terms
-from reverie.recall.cues import FIRST_PERSON, GIVES_REASON
-from reverie.recall.query import Query, Wanted
+from reverie.recall.questions.cues import FIRST_PERSON, GIVES_REASON
+from reverie.recall.search.query import Query, Wanted
 
 
 class Kind(Enum):

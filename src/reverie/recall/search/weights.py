@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reverie.recall.gather import Floats
+from reverie.recall.search.gather import Floats
 
 Signals = dict[str, Floats]
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from reverie import moments
 from reverie.errors import StoreError
 from reverie.graph.view import GraphView
-from reverie.recall.asking import Asking, Tense
-from reverie.recall.graph_answers import GraphAnswer, about_entities
+from reverie.recall.answers.graph_answers import GraphAnswer, about_entities
+from reverie.recall.questions.asking import Asking, Tense
 from reverie.records import Episode
 from reverie.store import messages, retrievals
 from reverie.store.scope import Scope

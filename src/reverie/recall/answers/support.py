@@ -10,14 +10,14 @@ from reverie.language.dates import mentions_time
 from reverie.language.passages import sentences
 from reverie.language.patterns import Pattern
 from reverie.language.terms import terms
-from reverie.recall import decisions
-from reverie.recall.asking import Asked, Tense
-from reverie.recall.cues import DENIAL, UNSETTLED, Course, courses_in
-from reverie.recall.graph_answers import ACT_FOR, GraphAnswer
-from reverie.recall.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
-from reverie.recall.query import Query
-from reverie.recall.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer
-from reverie.recall.search import Found
+from reverie.recall.answers import decisions
+from reverie.recall.answers.graph_answers import ACT_FOR, GraphAnswer
+from reverie.recall.answers.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer
+from reverie.recall.questions.asking import Asked, Tense
+from reverie.recall.questions.cues import DENIAL, UNSETTLED, Course, courses_in
+from reverie.recall.questions.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
+from reverie.recall.search.query import Query
+from reverie.recall.search.searcher import Found
 from reverie.records import Citation, Hit
 from reverie.store import messages
 from reverie.store.transaction import Transaction

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reverie.language.traits import Trait
-from reverie.recall.evidence import Evidence
-from reverie.recall.gather import Floats, Ints
-from reverie.recall.rank import Scores
-from reverie.recall.weights import WEIGHTS, Signals, weighed
+from reverie.recall.search.evidence import Evidence
+from reverie.recall.search.gather import Floats, Ints
+from reverie.recall.search.rank import Scores
+from reverie.recall.search.weights import WEIGHTS, Signals, weighed
 
 ENOUGH = 0.5
 

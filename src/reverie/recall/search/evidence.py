@@ -5,10 +5,10 @@ import numpy as np
 from reverie.language.traits import Trait
 from reverie.models.encoder import unit
 from reverie.moments import DAY, UNDATED
-from reverie.recall.gather import Candidates, Floats, Ints
-from reverie.recall.matching import match
-from reverie.recall.query import Query
-from reverie.recall.talk import Talk
+from reverie.recall.search.gather import Candidates, Floats, Ints
+from reverie.recall.search.matching import match
+from reverie.recall.search.query import Query
+from reverie.recall.search.talk import Talk
 from reverie.store.transaction import Group
 
 # The cosine to expect of a passage without a vector, from how many of the query's meanings it holds.

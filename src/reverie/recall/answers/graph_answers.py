@@ -8,13 +8,13 @@ from typing import NamedTuple
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.language.terms import words
-from reverie.recall import decisions
-from reverie.recall.asking import Asked, Asking, Tense, Turn
-from reverie.recall.quoting import LONGEST_ANSWER
-from reverie.recall.readings import readings
-from reverie.recall.relations import Finding, Relations, answering, day_of, far_side
-from reverie.recall.rereading import Rereading, is_reread
-from reverie.recall.search import Found
+from reverie.recall.answers import decisions
+from reverie.recall.answers.quoting import LONGEST_ANSWER
+from reverie.recall.answers.readings import readings
+from reverie.recall.answers.relations import Finding, Relations, answering, day_of, far_side
+from reverie.recall.answers.rereading import Rereading, is_reread
+from reverie.recall.questions.asking import Asked, Asking, Tense, Turn
+from reverie.recall.search.searcher import Found
 from reverie.records import Citation
 from reverie.store.transaction import within_group
 

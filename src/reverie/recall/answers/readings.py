@@ -8,11 +8,11 @@ from reverie.graph.linking import link, named_exactly
 from reverie.graph.names import Family
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
-from reverie.recall.asking import Asked, Asking
-from reverie.recall.relations import OF_A_PERSON
+from reverie.recall.answers.relations import OF_A_PERSON
+from reverie.recall.answers.rereading import Rereading
+from reverie.recall.questions.asking import Asked, Asking
 from reverie.recall.remarks import telling_words
-from reverie.recall.rereading import Rereading
-from reverie.recall.search import Found
+from reverie.recall.search.searcher import Found
 from reverie.sleep.extract.names import KEY
 
 _HITS_THAT_DESCRIBE = 5

@@ -9,7 +9,7 @@ from reverie.assertions import FINISHED
 from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.moments import UNDATED
-from reverie.recall.asking import Asking, Tense
+from reverie.recall.questions.asking import Asking, Tense
 from reverie.store.assertions import Claim, Side
 
 # For each act: the predicates that answer it, and the side on which the thing asked about stands.

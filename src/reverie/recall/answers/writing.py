@@ -16,7 +16,7 @@ from reverie.language.terms import terms
 from reverie.models.chat import ChatModel
 from reverie.models.endpoint import UnavailableError
 from reverie.models.prompts import ONLY_DATA, block, bounded, locate
-from reverie.recall.quoting import LONGEST_ANSWER
+from reverie.recall.answers.quoting import LONGEST_ANSWER
 from reverie.records import Citation, Hit
 from reverie.store import messages, verdicts
 from reverie.store.scope import Scope

@@ -12,9 +12,9 @@ from reverie.graph.view import GraphView
 from reverie.language.dates import find_dates
 from reverie.language.terms import STOP_WORDS, stem, words
 from reverie.ontology import Predicate
-from reverie.recall.asking import Asking, tense_and_window
-from reverie.recall.graph_answers import GraphAnswer, about_entities
-from reverie.recall.relations import WORDING, act_on
+from reverie.recall.answers.graph_answers import GraphAnswer, about_entities
+from reverie.recall.answers.relations import WORDING, act_on
+from reverie.recall.questions.asking import Asking, tense_and_window
 
 _OPENINGS = frozenset({"who", "what", "which", "where", "whom"})
 _FILLERS = STOP_WORDS | {"now", "currently", "today", "still", "previously", "formerly", "used"}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from reverie.language.traits import Trait
-from reverie.recall.evidence import Evidence, shares
-from reverie.recall.gather import Floats
-from reverie.recall.query import Wanted
-from reverie.recall.weights import Signals
+from reverie.recall.search.evidence import Evidence, shares
+from reverie.recall.search.gather import Floats
+from reverie.recall.search.query import Wanted
+from reverie.recall.search.weights import Signals
 
 _Named = Iterator[tuple[str, Floats]]
 

@@ -13,10 +13,10 @@ from reverie.graph.view import GraphView
 from reverie.language.likeness import likeness
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
-from reverie.recall.asking import Asked, Asking, Tense
-from reverie.recall.cues import DENIAL, UNSETTLED, Course, courses_in
-from reverie.recall.relations import Finding, day_of
-from reverie.recall.search import Found
+from reverie.recall.answers.relations import Finding, day_of
+from reverie.recall.questions.asking import Asked, Asking, Tense
+from reverie.recall.questions.cues import DENIAL, UNSETTLED, Course, courses_in
+from reverie.recall.search.searcher import Found
 from reverie.store import assertions, messages
 from reverie.store.assertions import Claim
 

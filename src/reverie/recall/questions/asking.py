@@ -11,9 +11,9 @@ from reverie.language.dates import find_dates
 from reverie.language.passages import Range
 from reverie.language.patterns import Pattern
 from reverie.models.tagger import Frame, Tagger
-from reverie.recall import forms, subject
-from reverie.recall.cues import Course, courses_in
-from reverie.recall.forms import Form
+from reverie.recall.questions import forms, subject
+from reverie.recall.questions.cues import Course, courses_in
+from reverie.recall.questions.forms import Form
 
 
 class Tense(StrEnum):

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reverie.language.traits import Trait
-from reverie.recall.evidence import Evidence
-from reverie.recall.gather import Floats, Ints
-from reverie.recall.signals import signals
-from reverie.recall.weights import WEIGHTS, weighed
+from reverie.recall.search.evidence import Evidence
+from reverie.recall.search.gather import Floats, Ints
+from reverie.recall.search.signals import signals
+from reverie.recall.search.weights import WEIGHTS, weighed
 
 _CLOSE_COSINE, _FAINT_COSINE = 0.28, 0.15
 _CLOSE_MEANING = 0.35

@@ -7,17 +7,17 @@ from reverie import moments
 from reverie.errors import ModelError
 from reverie.graph.view import GraphView
 from reverie.models.chat import ChatModel
-from reverie.recall.asking import Asked, Tense, read_question
+from reverie.recall.answers.graph_answers import GraphAnswer, from_graph, what_followed
+from reverie.recall.answers.named_relations import by_predicate
+from reverie.recall.answers.quoting import worded
+from reverie.recall.answers.rereading import Rereading
+from reverie.recall.answers.support import fact_fits, graph_fits, overturning, supported_quotes
+from reverie.recall.answers.writing import Writer
+from reverie.recall.answers.written_back import write_back
 from reverie.recall.backlog import Backlog
-from reverie.recall.graph_answers import GraphAnswer, from_graph, what_followed
-from reverie.recall.named_relations import by_predicate
-from reverie.recall.quoting import worded
-from reverie.recall.rereading import Rereading
-from reverie.recall.search import Filters, Found, Searcher, clean_question
+from reverie.recall.questions.asking import Asked, Tense, read_question
+from reverie.recall.search.searcher import Filters, Found, Searcher, clean_question
 from reverie.recall.superseded import Superseded
-from reverie.recall.support import fact_fits, graph_fits, overturning, supported_quotes
-from reverie.recall.writing import Writer
-from reverie.recall.written_back import write_back
 from reverie.records import Answer, AnswerOrigin, Citation, Hit
 from reverie.store import changes, episodes, messages, retrievals
 from reverie.store.changes import Consumer

@@ -10,12 +10,12 @@ from reverie.language.likeness import likeness
 from reverie.language.passages import Range, sentences
 from reverie.language.patterns import Pattern
 from reverie.language.terms import STOP_TERMS, terms
-from reverie.recall.answerability import ENOUGH
-from reverie.recall.cues import DENIAL, FIRST_PERSON, UNSETTLED, courses_in
-from reverie.recall.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
-from reverie.recall.matching import match
-from reverie.recall.query import Query
-from reverie.recall.search import Found
+from reverie.recall.questions.cues import DENIAL, FIRST_PERSON, UNSETTLED, courses_in
+from reverie.recall.questions.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
+from reverie.recall.search.answerability import ENOUGH
+from reverie.recall.search.matching import match
+from reverie.recall.search.query import Query
+from reverie.recall.search.searcher import Found
 from reverie.records import Citation, Hit
 
 LONGEST_ANSWER = 300

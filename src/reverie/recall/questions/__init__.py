@@ -1,0 +1,1 @@
+"""Reads what a question asks: which relation, of what, when, and for which kind of answer."""

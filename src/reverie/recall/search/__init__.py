@@ -1,0 +1,1 @@
+"""Reads a query, gathers candidates and ranks them with their conversations."""
