@@ -182,7 +182,16 @@ def test_ordinary_words_and_numbers_are_not_dates(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Yesterday!", "we met last week", "in 2019", "two years ago", "back in May", "8 May", "2024-01-05"],
+    [
+        "Yesterday!",
+        "we met last week",
+        "in 2019",
+        "two years ago",
+        "back in May",
+        "8 May",
+        "2024-01-05",
+        "Mondays",
+    ],
 )
 def test_a_time_expression_is_noticed(text):
     assert mentions_time(text)

@@ -19,6 +19,7 @@ _AMBIGUOUS = _encoded(words.AMBIGUOUS)
 _TIME_WORDS = (
     _encoded(words.MONTHS, words.WEEKDAYS, words.SEASONS, words.DAYS_AWAY, words.TIMES_OF_DAY, words.HOURS)
     | _encoded(words.UNITS, (f"{unit}s" for unit in words.UNITS), words.UNIT_ENDS)
+    | _encoded(f"{day}s" for day in words.WEEKDAYS if day.endswith("day"))
     | _encoded(("ago", "recently", "lately", "hours", "midweek", "0moro", "0am", "00am", "0pm", "00pm"))
 ) - _AMBIGUOUS
 _DOUBTFUL = _AMBIGUOUS | _encoded(
