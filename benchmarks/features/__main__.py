@@ -15,19 +15,21 @@ import tempfile
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 from benchmarks.features import clients, stores
-from benchmarks.features.catalogue import CHAT, FEATURES, VIEWS, Feature
+from benchmarks.features.catalogue import CHAT, FEATURES, STREAMED_RECALL, VIEWS, Feature
+from benchmarks.features.history import LEAD
 from benchmarks.features.inputs import Inputs, Samples
 from reverie import Memory
 
 _SEARCH_ONLY = 20_000
 _THROUGH_EVERY_INTERFACE = (1_000, 100_000)
-_INTERFACES = {"Library": "library", "Command line": "cli", "HTTP": "http", "MCP": "mcp"}
 _MOST_TURNS, _SECONDS_FOR_A_FEATURE = 21, 1.5
 _NEEDS_NO_WARMING = 5  # seconds
 
@@ -52,12 +54,11 @@ def milliseconds(feature: Feature, interface: str, client: object, inputs: Input
 
 
 def through(
-    interface: str, features: Iterable[Feature], store: Path, inputs: Inputs, **settings: str
+    client: AbstractContextManager[object], interface: str, features: Iterable[Feature], inputs: Inputs
 ) -> dict[str, float]:
-    if not (offered := [feature for feature in features if getattr(feature, interface)]):
-        return {}
-    with getattr(clients, interface)(store, settings) as client:
-        return {feature.name: milliseconds(feature, interface, client, inputs) for feature in offered}
+    with client as connected:
+        offered = (feature for feature in features if getattr(feature, interface))
+        return {feature.name: milliseconds(feature, interface, connected, inputs) for feature in offered}
 
 
 def contents(memory: Memory, store: Path) -> dict[str, float]:
@@ -83,18 +84,22 @@ def searching(store: Path, questions: Sequence[str]) -> dict[str, float]:
 
 
 def measure(store: Path, size: int, samples: Samples) -> Iterator[tuple[str, dict[str, float]]]:
-    """Each table's title, and its column for this size."""
+    """Each table's title, and figures for this size's column."""
     with Memory(store) as memory, clients.chat_model() as with_model:
         yield "Stores", contents(memory, store)
         yield "Search alone", searching(store, samples.questions)
         if size == _SEARCH_ONLY:
             return
-        inputs = Inputs(samples, memory, size, store.parent)
-        yield "Workbench, ms", through("http", VIEWS, store, inputs)
-        for title, interface in _INTERFACES.items():
-            if interface == "library" or size in _THROUGH_EVERY_INTERFACE:
-                chat = through(interface, [CHAT], store, inputs, **with_model)
-                yield f"{title}, ms", through(interface, FEATURES, store, inputs) | chat
+        on = partial(through, inputs=Inputs(samples, memory, size, store))
+        yield "Workbench, ms", on(clients.http(store), "http", VIEWS)
+        yield "Library, ms", on(clients.library(store), "library", FEATURES)
+        yield "Library, ms", on(clients.library(store, LEAD, **with_model), "library", [CHAT])
+        if size in _THROUGH_EVERY_INTERFACE:
+            yield "HTTP, ms", on(clients.http(store), "http", FEATURES)
+            yield "HTTP, ms", on(clients.http(store, **with_model), "http", [CHAT])
+            yield "MCP, ms", on(clients.mcp(store), "mcp", FEATURES)
+            yield "MCP, ms", on(clients.mcp_over_http(store), "mcp", [STREAMED_RECALL])
+            yield "Command line, ms", on(clients.cli(store), "cli", FEATURES)
 
 
 def markdown(title: str, table: Table) -> str:

@@ -47,12 +47,13 @@ def _open_view(paths: list[str], api: Api, _: None) -> None:
         api.get(path)
 
 
-SEARCH = Feature(
-    "Search",
-    Inputs.question,
-    Memory.search,
-    lambda run, query: run("search", "--", query),
-    lambda api, query: api.get("search", query=query, limit="10"),
+_RECALL = Feature(
+    "Recall",
+    Inputs.question_of_fact,
+    Memory.recall,
+    lambda run, question: run("ask", question),
+    lambda api, question: api.post("recall", query=question),
+    lambda call, question: call("recall", query=question),
 )
 _SLEEP = Feature(
     "Sleep on one message",
@@ -63,15 +64,14 @@ _SLEEP = Feature(
 )
 # Those that change the store come last, so that the others meet it as it was built.
 FEATURES = [
-    SEARCH,
     Feature(
-        "Recall",
-        Inputs.question_of_fact,
-        Memory.recall,
-        lambda run, question: run("ask", question),
-        lambda api, question: api.post("recall", query=question),
-        lambda call, question: call("recall", query=question),
+        "Search",
+        Inputs.question,
+        Memory.search,
+        lambda run, query: run("search", "--", query),
+        lambda api, query: api.get("search", query=query, limit="10"),
     ),
+    _RECALL,
     Feature(
         "Facts about one thing",
         Inputs.system,
@@ -188,6 +188,7 @@ FEATURES = [
     ),
     Feature("The same, without the scrub", Inputs.known_message, _forget_unscrubbed),
 ]
+STREAMED_RECALL = _RECALL._replace(name="Recall, over streamable HTTP")
 CHAT = Feature("Chat's first token", Inputs.opened_chat, _first_token, http=_first_token_served)
 
 # What each view of the workbench asks for as it opens, in web/src/views.

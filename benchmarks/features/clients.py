@@ -17,16 +17,18 @@ from urllib.parse import urlencode
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from benchmarks.features.history import LEAD
 from benchmarks.load import serving
 from reverie import Memory, Settings
 from reverie.access import Tokens
 from reverie.pool import MemoryPool
 
 _REVERIE = [sys.executable, "-m", "reverie"]
+_MCP = [*_REVERIE, "mcp", "--group", "default", "--db"]
 
 
 class Api:
-    """Keeps its connection, and sends a stored token."""
+    """Keeps its connection, and sends a person's stored token."""
 
     def __init__(self, connection: HTTPConnection, token: str) -> None:
         self._connection = connection
@@ -55,21 +57,21 @@ class Api:
 
 
 @contextmanager
-def library(store: Path, settings: dict[str, str]) -> Iterator[Memory]:
-    with Memory(store, settings=Settings(**settings)) as memory:
+def library(store: Path, reader: str | None = None, **settings: str) -> Iterator[Memory]:
+    with Memory(store, reader=reader, settings=Settings(**settings)) as memory:
         yield memory
 
 
 @contextmanager
-def cli(store: Path, _: dict[str, str]) -> Iterator[Callable[..., object]]:
+def cli(store: Path) -> Iterator[Callable[..., object]]:
     environment = os.environ | {"REVERIE_DB": str(store)}
     yield lambda *words: subprocess.run([*_REVERIE, *words], env=environment, check=True, capture_output=True)
 
 
 @contextmanager
-def http(store: Path, settings: dict[str, str]) -> Iterator[Api]:
+def http(store: Path, **settings: str) -> Iterator[Api]:
     with MemoryPool(store) as pool:
-        token = Tokens(pool.database).create("default", f"benchmark-{time.time_ns()}", "review")
+        token = Tokens(pool.database).create("default", f"benchmark-{time.time_ns()}", "review", LEAD)
     environment = os.environ | {name.upper(): value for name, value in settings.items()}
     with (
         serving(str(store), "--no-worker", environment=environment) as address,
@@ -79,9 +81,25 @@ def http(store: Path, settings: dict[str, str]) -> Iterator[Api]:
 
 
 @contextmanager
-def mcp(store: Path, _: dict[str, str]) -> Iterator[Callable[..., object]]:
-    arguments = [*_REVERIE[1:], "mcp", "--db", str(store), "--allow-forget"]
-    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+def mcp(store: Path) -> Iterator[Callable[..., object]]:
+    program, *arguments = *_MCP, str(store), "--allow-forget"
+    with _calling(StdioServerParameters(command=program, args=arguments, env=dict(os.environ))) as call:
+        yield call
+
+
+@contextmanager
+def mcp_over_http(store: Path) -> Iterator[Callable[..., object]]:
+    command = [*_MCP, store, "--http", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            with _calling(server.stderr.readline().split()[-1]) as call:
+                yield call
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def _calling(server: StdioServerParameters | str) -> Iterator[Callable[..., object]]:
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
 
         def call(tool: str, **given: Any) -> None:

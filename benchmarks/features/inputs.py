@@ -28,8 +28,8 @@ class Samples:
 
 
 class Inputs:
-    def __init__(self, samples: Samples, memory: Memory, size: int, scratch: Path) -> None:
-        self._samples, self._memory, self._scratch = samples, memory, scratch
+    def __init__(self, samples: Samples, memory: Memory, size: int, store: Path) -> None:
+        self._samples, self._memory, self._store = samples, memory, store
         self._projects = size // MESSAGES_FOR_EACH_PROJECT
         self._chat = cycle(samples.chat)
         self._fresh = count(_UNUSED_PROJECT)
@@ -74,10 +74,10 @@ class Inputs:
     def small_file(self, _: int) -> Path:
         channel = f"file-{next(self._fresh)}"
         lines = (line | {"channel": channel} for line in islice(self._chat, SMALL_FILE))
-        return write_lines(self._scratch / f"{channel}.jsonl", lines)
+        return write_lines(self._store.with_name(f"{channel}.jsonl"), lines)
 
     def target(self, _: int) -> Path:
-        path = self._scratch / "export.jsonl"
+        path = self._store.with_name("export.jsonl")
         path.unlink(missing_ok=True)
         return path
 
@@ -89,4 +89,5 @@ class Inputs:
         return self._session, dict(zip(("tool_name", "arguments", "result"), call, strict=True))
 
     def opened_chat(self, turn: int) -> tuple[int, str]:
-        return self._memory.chat.start().id, self.question_of_fact(turn)
+        with Memory(self._store, reader=LEAD) as own:
+            return own.chat.start().id, self.question_of_fact(turn)
