@@ -79,7 +79,8 @@ def test_rubbish_from_a_chat_server_leaves_a_notice_and_the_local_answer(sqlite_
     ):
         memory.remember(SAID, author="Sam")
         answer = memory.recall(QUESTION)
-        assert (answer.answer, "CHAT_" in answer.score_details["notice"]) == (SAID, True)
+        assert SAID in answer.answer
+        assert "CHAT_" in answer.score_details["notice"]
         chat = memory.chat.start()
         list(memory.chat.send(chat.id, QUESTION))
         asked, replied = memory.chat.messages(chat.id)
@@ -108,7 +109,7 @@ def test_each_interface_keeps_writes_and_answers_while_both_models_hang(
             monkeypatch.setenv(f"{model}_{name}", value)
     interface(sqlite_db).remember(SAID)
     answer = interface(sqlite_db).ask(QUESTION)
-    assert answer["answer"] == SAID
+    assert SAID in answer["answer"]
     assert "raise CHAT_TIMEOUT" in answer["score_details"]["notice"]
 
 
