@@ -25,6 +25,7 @@ _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "MEM0_TELEMETRY": "False",
     "ORT_DISABLE_TELEMETRY": "1",
+    "PYTHONWARNINGS": "ignore",
 }
 
 

@@ -53,8 +53,9 @@ class Adapter:
         self._memory.vector_store.insert(self._encoder.shared(texts), payloads, [str(uuid4()) for _ in texts])
 
     def search(self, question: str) -> list[str]:
-        found = self._memory.search(question, top_k=HITS, filters=_USER)
-        return [hit["metadata"]["key"] for hit in found["results"]]
+        """Its default of twenty hits gathers more candidates than asking for ten would."""
+        found = self._memory.search(question, filters=_USER)
+        return [hit["metadata"]["key"] for hit in found["results"][:HITS]]
 
     def close(self) -> None:
         self._memory.vector_store.client.close()
