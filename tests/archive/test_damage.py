@@ -36,6 +36,7 @@ def changed(pattern, replacement):
         (changed(rb'"diff": \{', b'"diff": {"lost": [], '), "value of the wrong shape"),
         (changed(rb'("skills".*"evidence": \[)', rb'\1"abc", '), "value of the wrong shape"),
         (changed(rb'("chat_entries".*"evidence": \[)', rb"\1true, "), "value of the wrong shape"),
+        (changed(rb'"kind": "parallel"', b'"kind": "paralel"'), "value of the wrong shape"),
         (changed(rb"Europe/Lisbon", b"Europe/Nowhere"), "unknown time zone"),
         (changed(rb'"reverie_export": "\d+", "key"', b'"reverie_export": "9999", "k"'), "upgrade Reverie"),
     ],

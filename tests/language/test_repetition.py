@@ -2,6 +2,7 @@
 
 import pytest
 
+from reverie import Memory
 from reverie.language import recalled
 from reverie.language.redaction import Redactor
 from reverie.language.terms import terms
@@ -20,6 +21,12 @@ def test_a_citation_is_defused_after_any_number_of_brackets():
 
 def test_an_address_is_found_after_a_chain_of_credentials():
     assert "sam@" not in Redactor(b"key").redact("a+://1@" * (LONG // 21) + " ask sam@example.com")
+
+
+def test_sleep_gets_past_a_long_run_of_code_marks():
+    with Memory(":memory:") as memory:
+        memory.remember("Dana owns billing" + "`" * 8_000, author="Sam", embed=False)
+        assert memory.sleep().episodes == 1
 
 
 @pytest.mark.parametrize("unit", ['"\\', "/* "])

@@ -18,7 +18,7 @@ def is_readable(scope: Scope, tx: Transaction) -> bool:
         workbench.shown(tx, skills.versions(tx))
         for run in runs.latest(tx, tx.group.last_id):
             cycle.describe(tx, run)
-        for thread in chats.threads(tx, [chat.id for chat in chats.everyones(tx)]):
+        for thread in (thread for chat in journal.trees(tx, chats.everyones(tx)) for thread in chat.threads):
             for entry in chats.entries(tx, thread.id):
                 journal.shown(entry)
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):

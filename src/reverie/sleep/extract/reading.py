@@ -21,7 +21,7 @@ _YOURS = re.compile(r"(?i)\byours\b(?! truly)")
 _ASSENT = re.compile(
     r"(?i)\s*(k+|ok(?:ay)?|y(?:e[sp]|ea?h?|up|a)|sure|[👍👌]|:(?:\+1|thumbsup|ok_hand):)(?::skin-tone-\d:)?[^\w?]*"
 )
-_CLAUSE = re.compile(r"(?i)[\W_]*(?:(?:and|but|so|then|also|ok|okay)\W+)*([^,;\n]*[^,;\s])")
+_CLAUSE = re.compile(r"(?i)(?=[^\W_])(?:(?:and|but|so|then|also|ok|okay)\W++)*([^,;\n]*[^,;\s])")
 _ENDINGS = frozenset({"done", "due"})
 _STRONG_CUE = 0.75
 
