@@ -11,7 +11,8 @@ from reverie.recall.answers.graph_answers import GraphAnswer, from_graph, what_f
 from reverie.recall.answers.named_relations import by_predicate
 from reverie.recall.answers.quoting import worded
 from reverie.recall.answers.rereading import Rereading
-from reverie.recall.answers.support import fact_fits, graph_fits, overturning, supported_quotes
+from reverie.recall.answers.sequels import with_sequel
+from reverie.recall.answers.support import fact_fits, graph_fits, is_borne_out, overturning, supported_quotes
 from reverie.recall.answers.writing import Writer
 from reverie.recall.answers.written_back import write_back
 from reverie.recall.backlog import Backlog
@@ -89,7 +90,11 @@ class Recaller:
             quotes = [quote for quote in quotes if not superseded.ended_in(quote)]
         quotes = [quote for quote in quotes if not superseded.is_rejected(quote)]
         unfit = superseded.rejected if is_history else superseded.rejected | superseded.ended
+        if quotes and not is_borne_out(tx, quotes[0], found):
+            quotes = []
         text = worded(quotes[0], found.query, tx.group.zone) if quotes else None
+        if text and not quotes[0].superseded:
+            text, quotes = with_sequel(tx, text, quotes, found, moment)
         answer = _finished(tx, text, quotes, details)
         return _Local(answer, hits=[hit for hit in superseded.hits if hit.id not in unfit])
 

@@ -14,9 +14,11 @@ from reverie.language.likeness import likeness
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
 from reverie.recall.answers.relations import Finding, day_of
+from reverie.recall.answers.sequels import sequel
 from reverie.recall.questions.asking import Asked, Asking, Tense
 from reverie.recall.questions.cues import DENIAL, UNSETTLED, Course, courses_in
 from reverie.recall.search.searcher import Found
+from reverie.records import Citation
 from reverie.store import assertions, messages
 from reverie.store.assertions import Claim
 
@@ -29,6 +31,7 @@ _MARGIN = 0.15
 _SEARCH_AGREES = 0.1
 _ALIKE = 0.4
 _SHORT_MESSAGE = 240
+_FEW_WORDS = 3
 _DECIDING_WORDS = frozenset(
     terms(
         "decide choose chose pick use make keep give go switch move stop drop start offer adopt "
@@ -113,7 +116,7 @@ def _fits(
         before = reversed(episode[max(0, place - _NEARBY) : place])
         talk = [episode[0], *takewhile(lambda each: each.id not in elsewhere, before), deciding]
         if not with_rivals:
-            taken_up = {span.message_id for span in period.claims[0].spans} | {episode[0].id}
+            taken_up = {span.message_id for span in period.claims[0].spans}
             talk = [
                 each
                 for each in talk
@@ -148,8 +151,8 @@ def answer_about(view: GraphView, asking: Asking, entities: Collection[str], pre
     if is_elsewhere and asking.course not in courses_in(said):
         return None  # why it was chosen is not why it was dropped
     reversal = [f"This was reversed on {day_of(view, period.end)}"] if period.end <= present else []
-    sentence = _sentence(view, period, asking)
-    return Finding([sentence, *reversal], period.claims[:2], []) if sentence else None
+    told = _told(view, period, asking, present)
+    return told and told._replace(sentences=[*told.sentences, *reversal])
 
 
 def _takes(view: GraphView, period: Period, course: Course) -> bool:
@@ -181,20 +184,30 @@ def _what_came_of(view: GraphView, asking: Asking, period: Period, moment: int) 
         period = heirs[0]
         if asking.course:
             break
-    told = _sentence(view, period, asking)
-    return Finding([told], period.claims[:2], replaced) if told else None
+    told = _told(view, period, asking, moment)
+    return told and told._replace(replaced=replaced)
 
 
-def _sentence(view: GraphView, period: Period, asking: Asking) -> str | None:
+def _told(view: GraphView, period: Period, asking: Asking, until: int) -> Finding | None:
     decided = f"{period.subject.name} decided on {day_of(view, period.start)}: {period.object.name}"
+    proof = period.claims[:2]
     if asking.act != "reason":
-        return decided
-    explanation = _explanation(
-        view, next((claim for claim in period.claims if claim.reason), period.claims[0])
-    )
-    if explanation:
-        return f"{decided}. “{explanation}”"
-    return period.reason and f"{decided}, because {period.reason}"
+        return Finding([decided], proof, [])
+    claim = next((claim for claim in period.claims if claim.reason), period.claims[0])
+    if explanation := _explanation(view, claim):
+        return Finding([f"{decided}. “{explanation}”"], proof, [])
+    if period.reason:
+        return Finding([f"{decided}, because {period.reason}"], proof, [])
+    beside = _lead_in(view, claim) or sequel(view.tx, claim.spans[-1].message_id, until)
+    return beside and Finding([f"{decided}. “{beside.quote}”"], proof, [], (beside,))
+
+
+def _lead_in(view: GraphView, claim: Claim) -> Citation | None:
+    """The sentence before a decision, in the same message."""
+    span = claim.spans[-1]
+    message = view.load_messages([claim])[span.message_id]
+    before = [message.text[start:end] for start, end in sentences(message.text) if end <= span.start]
+    return Citation.of(message, before[-1]) if before and len(before[-1].split()) > _FEW_WORDS else None
 
 
 def _explanation(view: GraphView, claim: Claim) -> str | None:
@@ -205,6 +218,6 @@ def _explanation(view: GraphView, claim: Claim) -> str | None:
         text = cited[span.message_id].text
         for start, end in sentences(text):
             is_reason = claim.reason in text[start:end] if claim.reason else start >= span.end
-            if is_reason and choice not in text[start:end] and len(text[start:].split()) > 3:
+            if is_reason and choice not in text[start:end] and len(text[start:].split()) > _FEW_WORDS:
                 return text[start:]
     return None

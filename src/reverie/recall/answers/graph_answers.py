@@ -107,7 +107,7 @@ def about_entities(view: GraphView, asking: Asking, entities: list[str], present
         finding = Relations(view, asking, present).answer(entities)
     if not finding:
         return None
-    proof = view.cite(finding.proof)
+    proof = [*view.cite(finding.proof), *finding.also_quoted]
     proven = {(citation.message_id, citation.quote) for citation in proof}
     replaced = view.cite(finding.replaced, superseded=True)
     history = [old for old in replaced if (old.message_id, old.quote) not in proven and old.quote[-1] != "?"]

@@ -63,6 +63,7 @@ SETS_DATE = Pattern(
     r"(?i)\b(?:due|deadline|(?<!that )(?<!to )date|target\w*|push\w*|mov(?:e[sd]?|ing)|slip\w*|postponed"
     r"|delayed|extended|have until)\b|\b(?:call|make) §"
 )
+NAMES_DEADLINE = Pattern(r"(?i)\b(?:due|deadline|target\w*)\b")
 OF_THE_DATE = Pattern(r"(?i)\b(?:(?:the|new) (?:date|deadline)|have until)\b")
 HELD_UP = Pattern(
     r"(?i)\b(?:(?:blocked|stuck|stalled|held up|waiting|on hold|paused) (?:on|by|for|behind|until|pending)"

@@ -76,7 +76,7 @@ def worded(quote: Citation, query: Query, zone: tzinfo) -> str:
     return text if len(text) <= LONGEST_ANSWER else quote.quote
 
 
-def _share_said(query: Query, text: str) -> float:
+def share_said(query: Query, text: str) -> float:
     """How much of the question's meaning a text holds."""
     return float(_covers(query, [terms(text)]).sum())
 
@@ -107,12 +107,13 @@ def _worth(quote: str, hit: Hit, kind: Kind | None, found: Found) -> float | Non
     if lacks_kind and is_always_said(kind, query):
         return None
     if not query.naming and not (
-        is_of_sort(query, talk) and (hit is found.hits[0] or _share_said(query, talk) >= _ON_TOPIC)
+        is_of_sort(query, talk) and (hit is found.hits[0] or share_said(query, talk) >= _ON_TOPIC)
     ):
         return None
-    is_prompt = "?" in hit.text and any(_is_reply(other, hit) for other in found.hits)
+    invites_reply = "?" in hit.text or hit.text.startswith("```")  # a pasted log asks what it means
+    is_prompt = invites_reply and any(_is_reply(other, hit) for other in found.hits)
     only_asks = is_prompt and not (query.naming and lead_up)
-    return hit.score + _share_said(query, quote) - _LACKS_KIND * lacks_kind - _ONLY_ASKS * only_asks
+    return hit.score + share_said(query, quote) - _LACKS_KIND * lacks_kind - _ONLY_ASKS * only_asks
 
 
 def _explains(query: Query, quote: str, hit: Hit, lead_up: list[Hit]) -> bool:
@@ -124,10 +125,10 @@ def _explains(query: Query, quote: str, hit: Hit, lead_up: list[Hit]) -> bool:
     is_of_deed = "we" in query.wording and not DENIAL.search(query.text)
     before = [each for each in lead_up if not (is_of_deed and UNSETTLED.search(each.text))]
     if holds(Kind.REASON, quote):
-        return _share_said(query, " ".join(each.text for each in (*before, hit))) >= _ON_TOPIC
+        return share_said(query, " ".join(each.text for each in (*before, hit))) >= _ON_TOPIC
     prompts = (each.text for each in before if each.author == hit.author or "?" in each.text or opening)
     return len(set(terms(quote)) - STOP_TERMS) >= _ENOUGH_TOLD and any(
-        _share_said(query, f"{prompt} {opening}") >= _ON_TOPIC for prompt in ("", *prompts)
+        share_said(query, f"{prompt} {opening}") >= _ON_TOPIC for prompt in ("", *prompts)
     )
 
 

@@ -10,6 +10,7 @@ from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.moments import UNDATED
 from reverie.recall.questions.asking import Asking, Tense
+from reverie.records import Citation
 from reverie.store.assertions import Claim, Side
 
 # For each act: the predicates that answer it, and the side on which the thing asked about stands.
@@ -53,6 +54,7 @@ class Finding(NamedTuple):
     sentences: list[str]
     proof: list[Claim]
     replaced: list[Claim]
+    also_quoted: tuple[Citation, ...] = ()
 
 
 @dataclass

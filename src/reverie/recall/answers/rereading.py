@@ -135,7 +135,8 @@ class _Reader:
         else:
             return
         self._has_holder = True
-        starts = self._days_ahead(remark, ("after", "in")) if "will" in words(remark.text) else []
+        is_handover = "will" in words(remark.text) or not phrasings.NAMES_DEADLINE.search(remark.text)
+        starts = self._days_ahead(remark, ("after", "in")) if is_handover else []
         yield (
             claim._replace(at=moments.start_of(starts[0], self._tx.group.zone))
             if starts and holder

@@ -12,7 +12,7 @@ from reverie.language.patterns import Pattern
 from reverie.language.terms import terms
 from reverie.recall.answers import decisions
 from reverie.recall.answers.graph_answers import ACT_FOR, GraphAnswer
-from reverie.recall.answers.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer
+from reverie.recall.answers.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer, share_said
 from reverie.recall.questions.asking import Asked, Tense
 from reverie.recall.questions.cues import DENIAL, UNSETTLED, Course, courses_in
 from reverie.recall.questions.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
@@ -79,6 +79,8 @@ def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) 
     """A question may only resemble the graph's: "which agency does it?", "is there a limit?"."""
     if asked.asking.act == "holder":
         return sort_asked(query) in _ROLES or is_of_sort(query, graph.text)
+    if asked.asking.act == "status" and query.wording[0] in ("is", "are"):
+        return asked.is_plain or bool(_CUES["blocker"].search(query.text))
     if asked.asking.act != "decision" or asked.is_plain:
         return True
     kind = kind_asked(query)
@@ -86,6 +88,15 @@ def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) 
         return False
     talk = messages.around(tx, graph.citations[0].message_id, _NEARBY)
     return is_of_sort(query, " ".join(message.text for message in talk))
+
+
+def is_borne_out(tx: Transaction, quote: Citation, found: Found) -> bool:
+    """In a team's talk something is always on the topic, so the words around it must cover the question."""
+    if not found.is_crowd:
+        return True
+    talk = messages.around(tx, quote.message_id, _NEARBY)
+    chance = found.answerability[[hit.id for hit in found.hits].index(quote.message_id)]
+    return (share_said(found.query, " ".join(message.text for message in talk)) + chance) / 2 >= _MOSTLY
 
 
 def fact_fits(fact: Period, asked: Asked | None, query: Query) -> bool:

@@ -8,7 +8,7 @@ UNSETTLED = Pattern(
     r"(?i)\?|\b(?:if|whether|maybe|perhaps|might|could|should|would|suggest|propose|wonder(?:ing)?|thinks?"
     r"|(?:what|how) about|lol|jk)\b"
 )
-DENIAL = Pattern(r"(?i)n['’]t\b|\b(?:no|not|never|nobody|cannot|(?:is|are|does|do|wo|ca)nt)\b")
+DENIAL = Pattern(r"(?i)n['’]t\b|\b(?:no(?!-)|not|never|nobody|cannot|(?:is|are|does|do|wo|ca)nt)\b")
 GIVES_REASON = Pattern(
     r"(?i)\b(?:because|since|reason|caused?|due to|thanks to|turn(?:s|ed) out|cos|bc|otherwise)\b"
     r"|, (?:so|as)\b|\bso (?:that|we)\b|\bas (?:we|it|they)\b|[:;—]\s|\s[-–]\s"

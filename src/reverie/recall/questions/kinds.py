@@ -26,7 +26,7 @@ _ASKS = {
     kind: Pattern(f"(?i){asks}")
     for kind, asks in {
         Kind.REASON: r"\b(?:why|how come|reasons?|rationale|what caused?)\b",
-        Kind.PRICE: r"\bhow much\b.*\b(?:costs?|pay|paid|charged?|spen[dt])\b|^\W*what\b.*\b(?:price|cost)\b",
+        Kind.PRICE: r"\bhow much\b.*\b(?:cost|pay|paid|charg|spen[dt])|^\W*what\b.*\b(?:price|cost)\b",
         Kind.FREQUENCY: r"\bhow (?:often|frequently)\b",
         Kind.NUMBER: r"\bhow (?:many|much|big|old|large|heavy|fast|far|high|long (?:is|are))\b"
         r"|\b(?:a|the|any) (?:\w+ )?(?:limit|cap|max(?:imum)?|min(?:imum)?)\b",

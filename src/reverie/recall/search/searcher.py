@@ -37,6 +37,7 @@ class Found(NamedTuple):
     hits: list[Hit]
     answerability: list[float]  # for each hit, the estimated chance that it answers the question
     notice: str | None
+    is_crowd: bool = False  # more than two people speak in what was gathered
 
 
 class _People(NamedTuple):
@@ -74,9 +75,8 @@ class Searcher:
             )
             for passage, score in zip(chosen, scores.total[best], strict=True)
         ]
-        return Found(
-            query, hits, answerability(seen, scores, best, [hit.quote for hit in hits]).tolist(), notice
-        )
+        chances = answerability(seen, scores, best, [hit.quote for hit in hits])
+        return Found(query, hits, chances.tolist(), notice, seen.is_crowd)
 
     def read(self, tx: Transaction, text: str, as_of: int | None = None) -> tuple[Query, str | None]:
         """The query, and why it has no vector if it should have had one."""
