@@ -146,6 +146,15 @@ def epochs(arguments: argparse.Namespace, rng: random.Random) -> Iterator[list[S
         ]
 
 
+def blend(network: Network, folder: Path, share: float) -> None:
+    """Moves the weights back towards an earlier model's, to keep what further training wears away."""
+    restore(other := Network(), folder)
+    earlier = other.state_dict()
+    network.load_state_dict(
+        {name: now.lerp(earlier[name], share) for name, now in network.state_dict().items()}
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chat", type=Path, help="public chat as gzipped JSON Lines, for negative examples")
@@ -164,6 +173,8 @@ def main() -> None:
         "--new", type=Path, nargs="+", help="an epoch is these example files, and half of all the lines"
     )
     parser.add_argument("--frozen", type=int, default=0, help="leave this many lower layers as they are")
+    parser.add_argument("--blend", type=float, default=0, help="the share of --earlier in the export")
+    parser.add_argument("--earlier", type=Path, default=FILES, help="the folder of an exported model")
     parser.add_argument("--out", type=Path, default=FILES)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
@@ -198,6 +209,8 @@ def main() -> None:
             flush=True,
         )
         torch.save(network.state_dict(), arguments.checkpoint)
+    if arguments.blend:
+        blend(network, arguments.earlier, arguments.blend)
     export(network, arguments.out)
 
 

@@ -81,7 +81,7 @@ def is_trusted(move: Move) -> bool:
     if not anchor or move.act in _FREELY_WORDED:
         return True
     if _is_amid_much_else(move):
-        return False
+        return move.act == "due" and bool(anchor.search(move.clause))
     if anchor.search(move.sentence):
         return True
     if anchor is _HOLDING and _ROSTER_LINE.search(move.sentence):
@@ -92,9 +92,11 @@ def is_trusted(move: Move) -> bool:
 
 
 def has_usual_signal(move: Move) -> bool:
-    """The signal is often only a part of the usual wording."""
+    """A part of the usual wording will do, except for a doubtful claim to hold something: often a joke."""
     if not (anchor := _ANCHORS.get(move.act)):
         return False
+    if anchor is _HOLDING and move.frame.confidence < SURE:
+        return bool(anchor.search(move.signal))
     found = anchor.finditer(move.turn.text, *move.bounds)
     return any(overlaps(word.span(), (move.frame.start, move.frame.end)) for word in found)
 

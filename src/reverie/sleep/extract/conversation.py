@@ -14,6 +14,7 @@ from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
 from reverie.sleep.extract.people import People
 
 _FOCUS_REACH = 5  # turns for which "it" can mean something that another person brought up
+_DOUBT_REACH = 3  # the same, for what a doubtful frame named
 _PROGRESS = frozenset({"due", "done", "block", "need"})
 _PLURAL = re.compile(r"(?i)\b(?:both|all (?:three|four|of (?:them|these|those)))\b")
 _DEMAND = re.compile(r"(?i)\b(?:(?:need|want) (?:it|that|this|them)|please|can you|could you)\b")
@@ -124,7 +125,11 @@ class Conversation:
         recent = [topic for topic in topics if topic.last_raised.index >= earliest]
         # Progress is reported on what was discussed, while anything that came up can be asked for or taken.
         enough = Standing.DISCUSSED if move.act in _PROGRESS else Standing.MENTIONED
-        recent = [topic for topic in recent if topic.standing >= enough] or recent
+        recent = [topic for topic in recent if topic.standing >= enough] or [
+            topic
+            for topic in recent
+            if topic.standing or turn.index - topic.last_raised.index <= _DOUBT_REACH
+        ]
         root = [topic for topic in topics if self.is_thread and topic.introduced.index == 0]
         # Someone who reports progress speaks of their own task; someone who volunteers, of another.
         reports = move.act in ("done", "block") or (move.act == "due" and not _DEMAND.search(move.sentence))

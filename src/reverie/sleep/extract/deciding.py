@@ -18,7 +18,7 @@ _INSTEAD = re.compile(
     r"(?i)\b(?:instead|from now on|(?:go|going) (?:with|back to)|(?:switch|return)\w* to|bring\w* back)\b"
 )
 _NEW_STATE = re.compile(r"(?i)\b(?:is|are) \w+ again\b|\bonly\W*$")  # a reason can be worded like this too
-_CUT_SHORT = re.compile(r"(?i) (?:when|if|unless|until|for|to|of|with|and|the|a)$")
+_CUT_SHORT = re.compile(r"(?i) (?:when|if|unless|until|for|to|of|with|and|as|the|a)$")
 _DISMISSED = re.compile(r"(?i)[.,;:] ((?:[\w-]+ ){0,3}[\w-]+) (?:is|are) (?:out|off|dead|gone)\b")
 # A choice that is cut off from these words says the opposite of what was decided.
 _REFUSAL = re.compile(

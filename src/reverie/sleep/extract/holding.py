@@ -17,6 +17,11 @@ _PROMPT = re.compile(
     r"\s*(?:(?i:ok|and|then),? )?(@?[\w.-]+(?: [\w'-]+)??)(?:,? (?:then|maybe|you|\d+))? ?\?+\s*"
 )
 _FOLLOW_UP = re.compile(r"(?i)\s*(?:and|(?:and )?(?:what|how) about) (the(?: [\w-]+){1,3}) ?\?\s*")
+# Unasked, "I can sell that" is about the work, and no offer to do it.
+_OTHER_DEED = re.compile(
+    r"(?i)\bi(?:.?ll| will| can) (?!(?:do|take|handle|grab|pick|own|fix|get|look|sort|cover|have|see|finish"
+    r"|write|run|lead|drive|deal|work|tackle|start|jump|dig)\b)\w+ (?:it|that|this|them)\b"
+)
 _OWNING = re.compile(r"\b(?:own|maintain)", re.IGNORECASE)
 _SECOND_PERSON = re.compile(r"\b(?:you|yours?|u|ur|please|pls)\b|@", re.IGNORECASE)
 
@@ -142,6 +147,8 @@ def _answered(
 def _pointed_at(conversation: Conversation, move: Move) -> list[Reference]:
     if move.act == "hold":
         found = _requested(conversation, move)
+    elif _OTHER_DEED.search(move.clause):
+        return []
     else:  # nobody takes with a bare "mine" what someone else has just taken
         found = conversation.in_focus(move, lambda topic: topic.name.type != "blocker")
         found = [thing for thing in found if conversation.is_thread or not thing.topic.holder]

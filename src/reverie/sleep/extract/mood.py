@@ -56,6 +56,8 @@ _AFTER_EVENT = re.compile(
 _PERFECT = re.compile(r"(?i)\b(?:has|have|is|are)\b")
 _PAST_NEED = re.compile(r"(?i)(?:depended|relied|needed|required)\b")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|they)\b")
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|we|me|us|talked|spoke|met|slept)\b")
+_AND_DID = re.compile(r"(?i)\band (?:decided|chose)\b")
 _EAGERNESS = re.compile(r"(?i)\bcan(?:no|.)?t wait\b")
 _WILL = re.compile(r"(?i)(?:\bi.?ll|\bwill|\bcan)$")
 _PARTICLE = re.compile(r"(?i)(?:out|up|off|down|back|over|around|in|on|to) (?:the|an?|my|our|some) ")
@@ -102,9 +104,17 @@ def _is_unfinished(move: Move) -> bool:
     return bool(is_partial or _YET_TO_COME.search(_lead_in(move)))
 
 
+def _is_no_handover(move: Move) -> bool:
+    """Whether it waits for some event, or what moves is a deadline."""
+    is_awaited = _AFTER_EVENT.match(move.sentence) and "date" not in move.frame.roles
+    return bool(is_awaited) or any(task.lower().endswith(" deadline") for task in move.texts("task"))
+
+
 def _is_someone_elses(move: Move) -> bool:
     """Whether "she decided" it. Without a name, it would be put down to the author."""
-    return "who" not in move.frame.roles and bool(_THIRD_PERSON.search(_lead_in(move)))
+    lead_in, so_far = _lead_in(move), move.turn.text[move.bounds[0] : move.frame.end]
+    shares_subject = _AND_DID.search(lead_in) and not _FIRST_PERSON.search(so_far)
+    return "who" not in move.frame.roles and bool(shares_subject or _THIRD_PERSON.search(lead_in))
 
 
 def _lead_in(move: Move) -> str:
@@ -132,7 +142,7 @@ def _is_in_quotation_marks(move: Move) -> bool:
 # What only looks like each act.
 _RULED_OUT: dict[str, Callable[[Move], object]] = {
     "take": lambda move: names_no_work(move) or _IDIOM.search(move.sentence),
-    "hold": lambda move: _AFTER_EVENT.match(move.sentence) and "date" not in move.frame.roles,
+    "hold": _is_no_handover,
     "due": lambda move: _MISSED_DATE.search(move.opening + move.signal),
     "done": _is_unfinished,
     "block": lambda move: _EAGERNESS.search(move.opening + move.signal),

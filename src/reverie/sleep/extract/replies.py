@@ -130,7 +130,7 @@ def _replied_to(conversation: Conversation, move: Move) -> Offer | None:
             offer.declined_by
             and asked.act == "ask"
             and move.act == "yes"
-            and _STEPPING_IN.search(move.signal)
+            and _STEPPING_IN.search(move.opening + move.signal)
         ):
             return offer
         if offer.addressees and not _VOLUNTEERING.search(asked.sentence):
