@@ -30,7 +30,7 @@ from reverie import Memory
 
 _SEARCH_ONLY = 20_000
 _THROUGH_EVERY_INTERFACE = (1_000, 100_000)
-_MOST_TURNS, _SECONDS_FOR_A_FEATURE = 21, 1.5
+_MOST_TURNS, _SECONDS_FOR_A_FEATURE = 21, 1
 _NEEDS_NO_WARMING = 5  # seconds
 
 Table = dict[str, dict[int, float]]  # a row's figure at each size
@@ -56,6 +56,7 @@ def milliseconds(feature: Feature, interface: str, client: object, inputs: Input
 def through(
     client: AbstractContextManager[object], interface: str, features: Iterable[Feature], inputs: Inputs
 ) -> dict[str, float]:
+    inputs.settle()
     with client as connected:
         offered = (feature for feature in features if getattr(feature, interface))
         return {feature.name: milliseconds(feature, interface, connected, inputs) for feature in offered}
@@ -92,8 +93,8 @@ def measure(store: Path, size: int, samples: Samples) -> Iterator[tuple[str, dic
             return
         on = partial(through, inputs=Inputs(samples, memory, size, store))
         yield "Workbench, ms", on(clients.http(store), "http", VIEWS)
-        yield "Library, ms", on(clients.library(store), "library", FEATURES)
-        yield "Library, ms", on(clients.library(store, LEAD, **with_model), "library", [CHAT])
+        chat = on(clients.library(store, LEAD, **with_model), "library", [CHAT])
+        yield "Library, ms", on(clients.library(store), "library", FEATURES) | chat
         if size in _THROUGH_EVERY_INTERFACE:
             yield "HTTP, ms", on(clients.http(store), "http", FEATURES)
             yield "HTTP, ms", on(clients.http(store, **with_model), "http", [CHAT])

@@ -35,6 +35,11 @@ class Inputs:
         self._fresh = count(_UNUSED_PROJECT)
         self._session = memory.agent.start_session().id
 
+    def settle(self) -> None:
+        """So that no call pays for the work that another interface left waiting, such as a scrub."""
+        self._memory.embed()
+        self._memory.sleep()
+
     def nothing(self, _: int) -> None:
         return None
 
