@@ -30,7 +30,7 @@ class Person:
 class Channel:
     """A place where people talk. `source` names the workspace, never a file.
 
-    A channel that is a file, keyed by its path, has in `files_read` the keys of all in the same import.
+    A channel that is a file, keyed by its path, has in `files_seen` the keys of those known to exist too.
     """
 
     source: str
@@ -38,7 +38,7 @@ class Channel:
     name: str
     private: bool = False
     members: tuple[Person, ...] = ()
-    files_read: frozenset[str] = frozenset()
+    files_seen: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

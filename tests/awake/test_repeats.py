@@ -12,6 +12,10 @@ def texts(memory):
     return sorted(message.text for episode in memory.episodes(100) for message in episode.messages)
 
 
+def notes(memory):
+    return {each.channel: [message.text for message in each.messages] for each in memory.episodes(100)}
+
+
 def forget(memory, word):
     memory.forget(source_id=memory.search(word)[0].source_id)
 
@@ -38,7 +42,44 @@ def test_a_note_that_was_moved_and_changed_loses_nothing(memory, note):
     changed = [*SECTIONS[:2], "# Rota\nKofi does."]
     for name, sections in (("a.md", SECTIONS), ("b.md", changed), ("a.md", SECTIONS), ("b.md", changed)):
         note(name, sections)
-    assert texts(memory) == sorted({*SECTIONS, *changed})
+    assert notes(memory) == {"a": SECTIONS, "b": changed}
+
+
+def test_a_note_takes_its_new_sections_along_when_it_moves(memory, note):
+    note("a.md")
+    grown = [*SECTIONS, "# Clay\nOrder more."]
+    assert note("wiki/b.md", grown).stored == 1
+    assert notes(memory) == {"b": grown}
+
+
+def test_notes_from_one_template_stay_apart(memory, note):
+    acme, bolt = [*SECTIONS, "# Owner\nKim"], [*SECTIONS, "# Owner\nAna"]
+    note("acme/acme.md", acme)
+    note("bolt/bolt.md", bolt)
+    assert notes(memory) == {"acme": acme, "bolt": bolt}
+
+
+def test_a_blank_template_is_not_taken_for_the_note_that_was_filled_in(memory, note):
+    filled = [*SECTIONS[:2], "# Rota\nKofi does."]
+    note("acme/acme.md")
+    note("acme/acme.md", filled)
+    note("bolt/bolt.md")
+    assert notes(memory) == {"acme": filled, "bolt": SECTIONS}
+
+
+def test_notes_of_one_folder_that_say_the_same_stay_apart_when_imported_one_by_one(memory, note):
+    for name in ("Kim.md", "Ana.md"):
+        note(name, ["Leave is approved."])
+    assert memory.channels() == ["Ana", "Kim"]
+
+
+@pytest.mark.parametrize(
+    ("name", "front"), [("2026-03-03.md", ""), ("x/2026-03-02.md", "---\nauthor: Ana\n---")]
+)
+def test_forgetting_a_note_leaves_the_same_words_of_another_day_or_author(memory, note, name, front):
+    note("2026-03-02.md")
+    memory.forget(channel="2026-03-02")
+    assert note(name, [front, *SECTIONS]).stored == 3
 
 
 @pytest.mark.parametrize("how", ["section", "note", "words"])
@@ -74,7 +115,7 @@ def test_a_note_kept_private_is_neither_taken_for_a_public_one_nor_forgotten_wit
     note("studio.md")
     forget(memory, "marzipan")
     assert note("mine.md", private_to="Ines").stored == 3
-    assert note("moved.md", private_to="Ines").unchanged == 3
+    assert note("moved/mine.md", private_to="Ines").unchanged == 3
     with Memory(db, reader="Sam") as outsider:
         assert (outsider.channels(), len(texts(outsider))) == (["studio"], 2)
 

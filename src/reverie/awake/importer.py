@@ -174,4 +174,4 @@ class Importer:
 def _continues_file(record: Message | ToolCall | Deletion, last: Draft) -> bool:
     """Whether a note has moved shows only in the whole of it, so no batch ends inside one."""
     channel = record.channel
-    return bool(channel.files_read) and key_in_source(channel.key) == key_in_source(last.channel.key)
+    return bool(channel.files_seen) and key_in_source(channel.key) == key_in_source(last.channel.key)

@@ -9,7 +9,7 @@ from reverie.store import directory, fingerprints, messages
 from reverie.store.fingerprints import Holder, Section
 from reverie.store.transaction import Transaction
 
-_ALIKE = 0.6  # of the sections, and of the characters
+_ALIKE = 0.5  # of the new note's sections, and of its characters
 _BOILERPLATE = 50  # a section that more notes hold points to none of them
 _CANDIDATES = 5
 
@@ -17,9 +17,9 @@ _Pairs = list[tuple[Section, Draft]]
 
 
 def follow(tx: Transaction, note: Sequence[Draft], holders: Mapping[bytes, list[Holder]]) -> bool:
-    """Gives a stored note this one's keys, if they are mostly the same. Returns whether it did.
+    """Gives a stored note this one's keys, if this one holds all of it. Returns whether it did.
 
-    It may yet be another note, so no section is overwritten: one that differs is added beside the old.
+    Notes from one template differ in a section or two, so a note that changed on the way counts as another.
     """
     channel = note[0].channel
     candidates = Counter(
@@ -27,13 +27,14 @@ def follow(tx: Transaction, note: Sequence[Draft], holders: Mapping[bytes, list[
         for draft in note
         if len(held := holders.get(draft.fingerprint, ())) <= _BOILERPLATE
         for holder in held
-        if key_in_source(holder.channel_key) not in channel.files_read
+        if key_in_source(holder.channel_key) not in channel.files_seen
     )
     if not candidates or directory.find_channel(tx, channel):
         return False
     for channel_id, _ in candidates.most_common(_CANDIDATES):
         stored = fingerprints.sections(tx, channel_id)
-        if _likeness(stored, note, pairs := _paired(stored, note)) >= _ALIKE:
+        pairs = _paired(stored, note)
+        if len(pairs) == len(stored) and _likeness(note, pairs) >= _ALIKE and not _is_outdated(tx, pairs):
             fingerprints.refile(tx, channel_id, channel.key)
             _rekey(tx, stored, pairs)
             return True
@@ -52,10 +53,14 @@ def _paired(stored: Sequence[Section], note: Sequence[Draft]) -> _Pairs:
     return pairs
 
 
-def _likeness(stored: Sequence[Section], note: Sequence[Draft], pairs: _Pairs) -> float:
-    characters = sum(section.length for section in stored) + sum(len(draft.text) for draft in note)
-    shared = sum(section.length + len(draft.text) for section, draft in pairs)
-    return min(2 * len(pairs) / (len(stored) + len(note)), shared / characters)
+def _likeness(note: Sequence[Draft], pairs: _Pairs) -> float:
+    shared = sum(len(draft.text) for _, draft in pairs)
+    return min(len(pairs) / len(note), shared / sum(len(draft.text) for draft in note))
+
+
+def _is_outdated(tx: Transaction, pairs: _Pairs) -> bool:
+    """A blank template says what a note that was filled in said before."""
+    return any(draft.text in messages.earlier_texts(tx, section.id) for section, draft in pairs)
 
 
 def _rekey(tx: Transaction, stored: Sequence[Section], pairs: _Pairs) -> None:

@@ -33,7 +33,7 @@ def ingest_once(tx: Transaction, drafts: Sequence[Draft]) -> _Outcomes:
             wanted.append(draft)
         elif mark in forgotten:
             left_out.append((draft, Outcome.FORGOTTEN))
-        elif mark in places and not draft.channel.files_read:  # two notes may well say the same
+        elif mark in places and not draft.channel.files_seen:  # two notes may well say the same
             left_out.append((draft, Outcome.REPEATED))
         else:
             wanted.append(draft)
@@ -54,7 +54,7 @@ def store_calls_once(tx: Transaction, calls: Sequence[Call], store: StoreCalls) 
 
 
 def _notes(drafts: Sequence[Draft], gone: set[bytes]) -> Iterator[list[Draft]]:
-    sections = (draft for draft in drafts if draft.channel.files_read and draft.fingerprint not in gone)
+    sections = (draft for draft in drafts if draft.channel.files_seen and draft.fingerprint not in gone)
     return (list(note) for _, note in groupby(sections, lambda draft: draft.channel.key))
 
 

@@ -41,7 +41,7 @@ def claims(file: File, head: bytes) -> bool:
 
 
 def reader(files: Sequence[File], options: Options) -> Reader:
-    return Reader.of_each("notes", files, partial(_records, options.date, frozenset(map(_key, files))))
+    return Reader.of_each("notes", files, partial(_records, options.date, _keys_around(files)))
 
 
 def _key(file: File) -> str:
@@ -49,22 +49,31 @@ def _key(file: File) -> str:
     return key_of(Path(file.label).resolve())
 
 
-def _records(given: datetime | None, files_read: frozenset[str], file: File) -> Iterator[Record]:
+def _keys_around(files: Sequence[File]) -> frozenset[str]:
+    """Of these files and of all beside them: a note that is still in its place has not moved."""
+    folders = {Path(file.label).parent for file in files}
+    beside = (key_of(path) for folder in folders for path in folder.resolve().glob("*"))
+    return frozenset((*map(_key, files), *beside))
+
+
+def _records(given: datetime | None, files_seen: frozenset[str], file: File) -> Iterator[Record]:
     fields, body = _split_front_matter(file.text())
     key = _key(file)
-    channel = Channel("notes", key, fields.get("title") or file.stem, files_read=files_read)
+    channel = Channel("notes", key, fields.get("title") or file.stem, files_seen=files_seen)
     author = person_called(name) if (name := fields.get("author")) else None
     dates = DateColumn()
     dates.note(written := fields.get("date") or fields.get("created", ""))
-    note_at = dates.read(written) or time_in_name(file.stem) or given
+    note_at = dates.read(written) or time_in_name(file.stem)
     lines = [line.rstrip() for line in body.split("\n")]
     uses: Counter[str] = Counter()
     for section in _sections(lines) if file.suffix in _MARKDOWN else [_Section("", None, lines)]:
-        at = section.at or note_at
+        own_date = section.at or note_at
+        at = own_date or given
         for text in _parts(section.lines):
             uses[name_key := key_of(key, section.heading, at, fields.get("author"))] += 1
             source_id = f"{name_key}-{uses[name_key]}"
-            yield Message(channel, text, source_id, author, at, key_of(key, at), fingerprint=key_of(text))
+            fingerprint = key_of(text, own_date, author and author.key)
+            yield Message(channel, text, source_id, author, at, key_of(key, at), fingerprint=fingerprint)
     if not uses:
         yield EMPTY
 

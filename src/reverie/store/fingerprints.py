@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from reverie.store.schema import channels, fingerprints, messages, people
 from reverie.store.transaction import Transaction, chunks
@@ -27,7 +27,6 @@ class Section(NamedTuple):
     thread: str
     author_key: str | None
     at: int
-    length: int
     marks: frozenset[bytes]
 
 
@@ -69,7 +68,7 @@ def remove(tx: Transaction, message_ids: Collection[int]) -> None:
 
 def sections(tx: Transaction, channel_id: int) -> list[Section]:
     said = messages.c
-    query = select(said.id, said.source_id, said.thread, people.c.key, said.at, func.length(said.text))
+    query = select(said.id, said.source_id, said.thread, people.c.key, said.at)
     query = query.outerjoin_from(messages, people, people.c.id == said.author_id)
     rows = tx.rows(query.where(said.channel_id == channel_id).order_by(said.id))
     marks = of_messages(tx, [row.id for row in rows])
