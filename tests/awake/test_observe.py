@@ -1,5 +1,7 @@
 import pytest
 
+from reverie import InputError
+
 
 @pytest.mark.parametrize(
     ("text", "intent"),
@@ -15,6 +17,11 @@ import pytest
 )
 def test_an_episode_has_an_intent(memory, text, intent):
     assert memory.episode(memory.remember(text, embed=False).episode_id).intent == intent
+
+
+def test_an_unknown_intent_is_refused_with_those_that_exist(memory):
+    with pytest.raises(InputError, match="decision, blocker"):
+        memory.episodes(intent="decisions")
 
 
 def test_an_episode_is_described_in_its_own_words(memory, jsonl):

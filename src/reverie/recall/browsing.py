@@ -1,7 +1,8 @@
 """What a group holds, for a reader who looks through it without a question."""
 
 from reverie import moments
-from reverie.errors import NotFoundError
+from reverie.awake.observe import Intent
+from reverie.errors import InputError, NotFoundError
 from reverie.recall.answers.written_back import retrieval_episode
 from reverie.records import Episode, Extent, Status
 from reverie.store import authorship, changes, directory, episodes
@@ -21,6 +22,8 @@ def episode(tx: Transaction, episode_id: int) -> Episode:
 def newest_episodes(
     tx: Transaction, limit: int, offset: int, channel: str | None, intent: str | None
 ) -> list[Episode]:
+    if intent not in (None, *Intent):
+        raise InputError(f"{intent!r} is not an intent: use one of {', '.join(Intent)}.")
     named = {each.id for each in directory.all_channels(tx) if each.answers_to(channel)} if channel else None
     return episodes.newest(tx, channel_ids=named, intent=intent, limit=max(limit, 0), offset=max(offset, 0))
 

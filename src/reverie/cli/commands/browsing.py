@@ -7,7 +7,6 @@ from typer import Argument, Option
 from reverie.cli.invocation import Invocation, command
 from reverie.cli.options import LARGEST, About, Id, Limit
 from reverie.cli.views import facts, messages
-from reverie.errors import InputError
 
 
 @command()
@@ -33,10 +32,6 @@ def episodes(
     intent: Annotated[str | None, Option(metavar="NAME", help="Only this intent, such as decision.")] = None,
 ) -> None:
     """An episode is a thread, or a run of messages close in time."""
-    from reverie.awake.observe import Intent
-
-    if intent not in (None, *Intent):
-        raise InputError(f"{intent!r} is not an intent: use one of {', '.join(Intent)}.")
     found = call.memory.episodes(limit, offset, channel=channel, intent=intent)
     call.show(found, messages.episodes, if_empty="No episode matches.")
 
