@@ -227,7 +227,7 @@ def test_a_model_needs_both_an_address_and_a_name():
         ChatModel(Settings(chat_base_url=None, chat_model="any"))
 
 
-def test_threads_get_their_own_answers_within_the_concurrency_limit():
+def test_threads_with_a_model_each_get_their_own_answers_within_one_concurrency_limit():
     pair, active, counts = threading.Barrier(2), set(), []
 
     def echo(request):
@@ -240,6 +240,6 @@ def test_threads_get_their_own_answers_within_the_concurrency_limit():
 
     names = [f"person {number}" for number in range(12)]
     with ModelServer(chat=echo) as server, ThreadPoolExecutor(6) as pool:
-        model = ChatModel(server.settings(chat_concurrency=2))
-        assert list(pool.map(lambda name: ask(model, name).owner, names)) == names
+        settings = server.settings(chat_concurrency=2)
+        assert list(pool.map(lambda name: ask(ChatModel(settings), name).owner, names)) == names
     assert max(counts) == 2

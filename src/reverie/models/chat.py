@@ -13,6 +13,7 @@ from reverie.errors import ModelError
 from reverie.models.chat_reply import Completion
 from reverie.models.chat_stream import Chunk, after_thinking
 from reverie.models.endpoint import Endpoint, RejectedRequestError, SilenceError, UnavailableError
+from reverie.models.runtime import once
 from reverie.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -26,8 +27,33 @@ _MOST_CHUNKS_A_TOKEN = 4  # so that a server which ignores the cap cannot stream
 _REMINDER = "That does not fit the schema. Reply again, with the JSON object alone."
 
 
+class _Queue:
+    def __init__(self, slots: int) -> None:
+        self._slots = threading.BoundedSemaphore(slots)
+        self._silence: SilenceError | None = None
+
+    @contextmanager
+    def slot(self) -> Iterator[None]:
+        """Those who queue behind a request that times out share its fate, and do not each wait as long."""
+        earlier = self._silence
+        with self._slots:
+            if self._silence is not earlier:
+                raise SilenceError(str(self._silence))
+            try:
+                yield
+            except SilenceError as error:
+                self._silence = error
+                raise
+
+
+@once
+def _queue_for(_server: str, concurrency: int, _timeout: float) -> _Queue:
+    """Every group and reader has a model of its own, but the limit is the server's."""
+    return _Queue(concurrency)
+
+
 class ChatModel:
-    """One model on one server. Threads may share it; at most CHAT_CONCURRENCY of them ask at a time."""
+    """One model on one server. Threads may share it; a process asks CHAT_CONCURRENCY things at a time."""
 
     def __init__(self, settings: Settings) -> None:
         if not settings.chat_base_url:
@@ -38,10 +64,9 @@ class ChatModel:
             "CHAT", settings.chat_base_url, settings.chat_api_key, settings.chat_timeout
         )
         self._reasoning_tokens = settings.chat_reasoning_tokens
-        self._slots = threading.BoundedSemaphore(settings.chat_concurrency)
+        self._queue = _queue_for(settings.chat_base_url, settings.chat_concurrency, settings.chat_timeout)
         self._rejected: frozenset[str] = frozenset()
         self._hands_off = False
-        self._silence: SilenceError | None = None
 
     def ask(self, instructions: str, content: str, shape: type[Shape], max_tokens: int) -> Shape:
         """The model's answer about `content`. Reasoning has its own allowance beyond `max_tokens`."""
@@ -103,7 +128,7 @@ class ChatModel:
             raise UnavailableError("CHAT_BASE_URL is set without CHAT_MODEL: name the model to use there.")
 
     def _complete(self, messages: Messages, schema: dict[str, object], cap: int) -> str:
-        with self._slot():
+        with self._queue.slot():
             self._refuse_handoff()
             completion = self._negotiate(
                 messages, schema, cap, lambda body: self._endpoint.post("/chat/completions", body, Completion)
@@ -112,19 +137,6 @@ class ChatModel:
                 self._hands_off = True
             self._refuse_handoff()
         return completion.answer(self.name, cap, sum(len(message["content"]) for message in messages))
-
-    @contextmanager
-    def _slot(self) -> Iterator[None]:
-        """Those who queue behind a request that times out share its fate, and do not each wait as long."""
-        earlier = self._silence
-        with self._slots:
-            if self._silence is not earlier:
-                raise SilenceError(str(self._silence))
-            try:
-                yield
-            except SilenceError as error:
-                self._silence = error
-                raise
 
     def _refuse_handoff(self) -> None:
         """A request cannot turn the handoff off, so after the first one nothing more is sent."""
