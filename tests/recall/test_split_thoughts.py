@@ -16,7 +16,7 @@ TALK = {
     ],
     "2026-03-16": [
         ("Kofi", "THE NEW KILN HAS ARRIVED"),
-        ("Kofi", "a Rohde top loader, 120 litres"),
+        ("Kofi", "a Rohde top loader kiln, 120 litres"),
         ("Noor", "wonderful"),
     ],
     "2026-03-23": [
@@ -57,3 +57,32 @@ def test_what_was_said_after_the_present_is_not_added(pottery):
 
 def test_a_message_that_only_names_the_person_is_no_answer(pottery):
     assert pottery.recall("What is Noor going to cook?", learn=False).answer is None
+
+
+@pytest.mark.parametrize(
+    ("said", "question"),
+    [
+        ("Noor does the waiting room mural, due 8 July", "What is blocking the waiting room mural?"),
+        ("the shop window depends on the kiln log", "What does the kiln log depend on?"),
+        ("ok and how do i book the wheel, asking for a pupil", "How do I book the wheel?"),
+        ("footfall for may was 940", "What was the footfall in February 2026?"),
+    ],
+)
+def test_words_that_only_resemble_an_answer_are_not_given(memory, said, question):
+    for author, text in [("Ines", "morning"), ("Kofi", said), ("Noor", "tea anyone")]:
+        memory.remember(text, author=author, at="2026-06-10T10:00:00Z")
+    assert memory.recall(question, as_of="2026-07-01").answer is None
+
+
+def test_a_predecessor_is_found_by_who_inherited(memory):
+    memory.state("Ines", "owns", "the gas kiln", at="2026-01-05")
+    memory.state("Kofi", "owns", "the gas kiln", at="2026-03-02")
+    assert memory.recall("Who did Kofi inherit the gas kiln from?").answer.startswith("Ines owned")
+
+
+def test_a_decision_that_was_called_off_is_not_given_as_standing(memory):
+    memory.state("Ines", "decided", "we open on Monday evenings", at="2026-02-02")
+    memory.remember("Open on Monday evenings again, and my feet know it", author="Kofi", at="2026-04-06")
+    assert memory.recall("Do we still open on Monday evenings?").answer.startswith("Ines decided")
+    memory.remember("We are scrapping the Monday evening openings.", author="Ines", at="2026-05-04")
+    assert "scrapping" in memory.recall("Do we still open on Monday evenings?").answer

@@ -85,3 +85,7 @@ def _key(family: Family, parts: list[str]) -> str:
 
 def _singular(word: str) -> str:
     return word[:-1] if len(word) > 4 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def telling_words(name: str) -> frozenset[str]:
+    return frozenset(read_name(name, Family.THING).words) - KIND_WORDS

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from reverie.errors import StoreError
 from reverie.graph.linking import link
-from reverie.graph.names import Family
+from reverie.graph.names import Family, telling_words
 from reverie.language.terms import STOP_TERMS
-from reverie.recall.remarks import messages_naming, telling_words
 from reverie.recall.search.searcher import Filters, Searcher
 from reverie.sleep.cycle import Sleeper
-from reverie.store import assertions, changes, mentions, messages
+from reverie.store import assertions, changes, keywords, mentions, messages
 from reverie.store.assertions import Claim
 from reverie.store.changes import Consumer
 from reverie.store.filters import MessageFilter
+from reverie.store.schema import PASSAGE_BITS
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, chunks
 
@@ -69,7 +69,9 @@ class Backlog:
         """A message that overturns a fact need not rank well."""
         wordings = {words for name in names if (words := telling_words(name) - STOP_TERMS)}
         with self.scope.reading() as tx:
-            episode_ids = messages.episodes_of(tx, messages_naming(tx, wordings, most, MessageFilter()))
+            found = (keywords.postings(tx, sorted(words), most, MessageFilter()) for words in wordings)
+            naming = {message_id for passages in found for message_id in (passages >> PASSAGE_BITS).tolist()}
+            episode_ids = messages.episodes_of(tx, naming)
         self._sleep_on(episode_ids)
 
     def _sleep_on(self, episode_ids: Collection[int]) -> None:

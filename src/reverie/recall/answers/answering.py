@@ -10,7 +10,6 @@ from reverie.models.chat import ChatModel
 from reverie.recall.answers.graph_answers import GraphAnswer, from_graph, what_followed
 from reverie.recall.answers.named_relations import by_predicate
 from reverie.recall.answers.quoting import worded
-from reverie.recall.answers.rereading import Rereading
 from reverie.recall.answers.sequels import with_sequel
 from reverie.recall.answers.support import fact_fits, graph_fits, is_borne_out, overturning, supported_quotes
 from reverie.recall.answers.writing import Writer
@@ -122,8 +121,7 @@ def _from_facts(
         return None
     if not asked.subject and changes.waiting(tx, Consumer.SLEEP, 1):  # any of them could belong on the list
         return _Local(_finished(tx, None, [], _with_notice(details, _WAITING)))
-    said_by = max(present, asked.asking.window[1]) if asked.asking.window else present
-    if not (graph := from_graph(Rereading(tx, said_by), asked, found, present)):
+    if not (graph := from_graph(view, asked, found, present)):
         return None
     if later := overturning(found, asked, graph):
         superseded = Superseded(view, found.hits, present)
@@ -140,7 +138,7 @@ def _by_graph(tx: Transaction, graph: GraphAnswer, found: Found, details: dict[s
     if changes.waiting(tx, Consumer.SLEEP, 1):
         details = _with_notice(details, _WAITING)
     answer = _finished(tx, graph.text, graph.citations, details)
-    if graph.is_reread or _is_plainly_said(graph, found):
+    if _is_plainly_said(graph, found):
         return _Local(answer)
     if retrieval_id := retrievals.find(tx, graph.digest):
         answer.score_details.update(memory_kind="retrieval", retrieval_episode_id=retrieval_id)

@@ -12,7 +12,6 @@ from reverie.recall.answers import decisions
 from reverie.recall.answers.quoting import LONGEST_ANSWER
 from reverie.recall.answers.readings import readings
 from reverie.recall.answers.relations import Finding, Relations, answering, day_of, far_side
-from reverie.recall.answers.rereading import Rereading, is_reread
 from reverie.recall.questions.asking import Asked, Asking, Tense, Turn
 from reverie.recall.search.searcher import Found
 from reverie.records import Citation
@@ -34,7 +33,6 @@ class GraphAnswer(NamedTuple):
     entities: list[str]
     text: str
     citations: list[Citation]
-    is_reread: bool  # it rests on words in which sleep found no fact
 
     @property
     def digest(self) -> str:
@@ -46,7 +44,7 @@ class GraphAnswer(NamedTuple):
         return blake2b(content.encode(), digest_size=16).hexdigest()
 
 
-def from_graph(view: Rereading, asked: Asked, found: Found, present: int) -> GraphAnswer | None:
+def from_graph(view: GraphView, asked: Asked, found: Found, present: int) -> GraphAnswer | None:
     asking = asked.asking
     if asked.about_delay:
         blocked = replace(asking, act="blocker", tense=Tense.PAST)
@@ -112,8 +110,7 @@ def about_entities(view: GraphView, asking: Asking, entities: list[str], present
     replaced = view.cite(finding.replaced, superseded=True)
     history = [old for old in replaced if (old.message_id, old.quote) not in proven and old.quote[-1] != "?"]
     citations = [*proof, *history[: max(0, _MOST_CITATIONS - len(proof))]]
-    reread = any(map(is_reread, (*finding.proof, *finding.replaced)))
-    return GraphAnswer(asking, entities, _text(finding), citations, reread)
+    return GraphAnswer(asking, entities, _text(finding), citations)
 
 
 def _text(finding: Finding) -> str:

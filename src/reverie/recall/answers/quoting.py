@@ -40,6 +40,7 @@ _REFERS_BACK = Pattern(r"(?i)(?:it|its|they|their|he|she|this|that|these|those|b
 _ASKS = Pattern(
     r"(?i)[?？][\s!*_)\"”]*(?::\w+:\s*)*$|^(?:is|are|does|why (?:is|are|do|does)|how do) "
     r"(?:it|that|this|there|we|i|anyone)\b"
+    r"|^\W*(?:\S+ ){0,2}(?:what|how|where|why) (?:do|does|did|can|should) (?!not\b)"
 )
 
 

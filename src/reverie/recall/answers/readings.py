@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reverie.graph.linking import link, named_exactly
-from reverie.graph.names import Family
+from reverie.graph.names import Family, telling_words
+from reverie.graph.view import GraphView
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
 from reverie.recall.answers.relations import OF_A_PERSON
-from reverie.recall.answers.rereading import Rereading
 from reverie.recall.questions.asking import Asked, Asking
-from reverie.recall.remarks import telling_words
 from reverie.recall.search.searcher import Found
 from reverie.sleep.extract.names import KEY
 
@@ -20,7 +19,7 @@ _WAITING = re.compile(r"(?i) (?:waiting|blocked|stuck)$")
 _HUMPED = re.compile(r"\b[A-Z]?[a-z]+[A-Z]\w*")
 
 
-def readings(view: Rereading, asked: Asked, found: Found) -> Iterator[tuple[Asking, set[str]]]:
+def readings(view: GraphView, asked: Asked, found: Found) -> Iterator[tuple[Asking, set[str]]]:
     """Each is what is asked, and of which entities."""
     asking, tx = asked.asking, view.tx
     family = Family.PARTY if (asking.via or asking.act) in OF_A_PERSON else Family.THING
@@ -34,8 +33,6 @@ def readings(view: Rereading, asked: Asked, found: Found) -> Iterator[tuple[Aski
         asking, linked = replace(asking, via="work"), people
     elif not linked and family is Family.THING and telling_words(asked.subject):
         linked = _tickets_described(view, asked.subject, found)[:1]
-        if not linked and asked.is_plain:
-            linked = [{view.suppose(asked.subject)}]
     yield from ((asking, entities) for entities in linked)
     # "The service that checkout needs for refunds" names two things, and only one has such a link.
     for phrase in asked.phrases if asking.via else ():
@@ -48,12 +45,12 @@ def _as_written(subject: str, found: Found) -> str:
     return " ".join(humped.get(word.lower(), word) for word in subject.split())
 
 
-def _who_waits(view: Rereading, subject: str) -> list[set[str]]:
+def _who_waits(view: GraphView, subject: str) -> list[set[str]]:
     """Asking what Ines is waiting for is asking about her tasks."""
     return link(view.tx, _WAITING.sub("", subject), Family.PARTY)[:1]
 
 
-def _tickets_described(view: Rereading, subject: str, found: Found) -> list[set[str]]:
+def _tickets_described(view: GraphView, subject: str, found: Found) -> list[set[str]]:
     """Those who work on a ticket know it by its number, and others by the sentence that opened it."""
     wanted = telling_words(subject)
     described = [

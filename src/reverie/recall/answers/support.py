@@ -3,7 +3,7 @@
 from datetime import UTC
 
 from reverie import moments
-from reverie.graph.names import KIND_WORDS, Family, read_name
+from reverie.graph.names import telling_words
 from reverie.graph.periods import Period
 from reverie.incoming import Origin
 from reverie.language.dates import mentions_time
@@ -13,7 +13,7 @@ from reverie.language.terms import terms
 from reverie.recall.answers import decisions
 from reverie.recall.answers.graph_answers import ACT_FOR, GraphAnswer
 from reverie.recall.answers.quoting import LONGEST_ANSWER, is_of_sort, quotes_that_answer, share_said
-from reverie.recall.questions.asking import Asked, Tense
+from reverie.recall.questions.asking import HELD_UP, Asked, Tense, tense_of
 from reverie.recall.questions.cues import DENIAL, UNSETTLED, Course, courses_in
 from reverie.recall.questions.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
 from reverie.recall.search.query import Query
@@ -22,7 +22,7 @@ from reverie.records import Citation, Hit
 from reverie.store import messages
 from reverie.store.transaction import Transaction
 
-_HOLDS = r"own|maintain|responsible|in charge|look(?:s|ing)? after|assigned"
+_HOLDS = r"own|maintain|responsib|in charge|look(?:s|ing)? after|assigned"
 _BLOCKS = r"block|wait|stuck|h[eo]ld|until"
 _NEEDS = r"depend|rel(?:y|ies)|need|require|uses?\b|built on|runs on"
 _CUES = {
@@ -45,13 +45,14 @@ _NOT_SO_NOW = Pattern(
     r"(?i)n['’]t\b|\b(?:not|never|nobody|no longer|used to|back in|owned|will own|needs? an?)\b"
 )
 _ROLES = frozenset(terms("engineer developer dev colleague member manager lead owner group squad department"))
+_SUBJECT = "§"
 _NEARBY = 2
 _LARGELY, _MOSTLY = 0.6, 0.7
 
 
 def supported_quotes(found: Found, asked: Asked | None) -> list[Citation]:
     """For what the graph would hold had it been said plainly, a quote must say it outright."""
-    quotes = quotes_that_answer(found)
+    quotes = _newest_word_first(quotes_that_answer(found), found)
     if not (quotes and asked):
         return quotes
     if not _is_about_work(found, asked):
@@ -81,6 +82,10 @@ def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) 
         return sort_asked(query) in _ROLES or is_of_sort(query, graph.text)
     if asked.asking.act == "status" and query.wording[0] in ("is", "are"):
         return asked.is_plain or bool(_CUES["blocker"].search(query.text))
+    if asked.asking.act == "deadline" and query.wording[:3] == terms("how long before"):
+        return asked.is_plain
+    if asked.about_delay and graph.asking.act == "reason":
+        return any(HELD_UP.search(each.quote) for each in graph.citations)
     if asked.asking.act != "decision" or asked.is_plain:
         return True
     kind = kind_asked(query)
@@ -107,7 +112,7 @@ def fact_fits(fact: Period, asked: Asked | None, query: Query) -> bool:
     if act == "decision":
         return kind not in (Kind.PERSON, Kind.REASON)
     if kind is None:
-        return act in ("blocker", "needs")
+        return act in ("blocker", "needs") and bool(_CUES[act].search(query.text))
     return is_always_said(kind, query) and (act, kind) in (("holder", Kind.PERSON), ("deadline", Kind.TIME))
 
 
@@ -128,6 +133,24 @@ def overturning(found: Found, asked: Asked, graph: GraphAnswer) -> Citation | No
     return next((quote for quote in said if _moment(quote) > _moment(graph.citations[0])), None)
 
 
+def _newest_word_first(quotes: list[Citation], found: Found) -> list[Citation]:
+    """Of how things stand, a later change of course or a later count outdates the best match."""
+    if (
+        not (quotes and found.is_crowd)
+        or found.query.period
+        or tense_of(found.query.text) is not Tense.PRESENT
+    ):
+        return quotes
+    is_count, texts = kind_asked(found.query) is Kind.NUMBER, {hit.id: hit.text for hit in found.hits}
+    newer = [
+        quote
+        for quote in quotes
+        if _moment(quote) > _moment(quotes[0]) + moments.DAY
+        and (is_count or courses_in(texts[quote.message_id]) - courses_in(found.query.text))
+    ]
+    return list(dict.fromkeys([*newer[:1], *quotes]))
+
+
 def _covers(text: str, found: Found, asked: Asked) -> float:
     return decisions.coverage(decisions.topic_of(asked.subject, found), set(terms(text)))
 
@@ -144,14 +167,17 @@ def _is_about_work(found: Found, asked: Asked) -> bool:
 
 def _states_relation(quote: Citation, found: Found, asked: Asked) -> bool:
     act, said = asked.asking.act, set(terms(f"{quote.quote} {quote.author}"))
-    named = set(read_name(asked.subject, Family.THING).words) - KIND_WORDS
+    named = telling_words(asked.subject)
     if not named <= said or UNSETTLED.search(quote.quote):
         return False
-    uses_its_verb = len(found.query.terms) > len(named) and all(
-        term.text in said for term in found.query.terms
-    )
+    wanted = {term.text for term in found.query.terms if not term.is_date}
+    uses_its_verb = len(wanted) > len(named) and wanted <= said
+    # "The waiting list" waits for nothing, and what depends on it is not what it depends on.
+    masked = " ".join(_SUBJECT if named.intersection(terms(word)) else word for word in quote.quote.split())
+    before, _, after = masked.partition(_SUBJECT)
+    where = {"needs": after, "users": before}.get(act, masked)
     return act not in _CUES or (
-        (uses_its_verb or bool(_CUES[act].search(quote.quote)))
+        (bool(_CUES[act].search(where)) or (uses_its_verb and where is masked))
         and not _NOT_SO_NOW.search(quote.quote)
         and (act != "deadline" or mentions_time(quote.quote))
     )

@@ -63,10 +63,11 @@ class Asked(NamedTuple):
 
 
 _HOPS = frozenset({"blocker", "blocked", "needs", "users", "work", "holder"})
-_HELD_UP = Pattern(
+HELD_UP = Pattern(
     r"(?i)\b(?:block|stuck|stall|delay|late(?:\W*$| (?:on|in|by|again)\b)|wait|h[eo]ld(?:ing)? up|on hold"
     r"|yet\b|slip|push(?:ed)? (?:back|out)"
-    r"|postpon|behind\b|so long|overdue|(?:kept|keeping|stopp).* from\b|ha(?:s|ve)n't|miss\w* (?:its|the) d)"
+    r"|postpon|behind\b|so long|overdue|(?:kept|keeping|stopp).* from\b|ha(?:s|ve)n't"
+    r"|miss\w* (?:\w+ ){1,2}(?:date|dead))"
 )
 _TURN = Pattern(
     r"(?i)^\W*who.*?(?P<phrase> (?P<side>before|prior to|after(?<!look after)(?<!looks after)"
@@ -74,11 +75,15 @@ _TURN = Pattern(
     r"(?<!looking after)) (?P<person>(?!the |that|now|then|it\b)@?[^\W\d][\w'-]*(?: [^\W\d][\w'-]*)??)"
     r"(?: (?:did|left|had it|took (?:it )?over))?)\W*$"
 )
+_INHERITED = Pattern(
+    r"(?i)^\W*who did (?P<person>\S+(?: \S+)?) (?:inherit|take over|get) (?P<what>.{1,100}) from\W*$"
+)
+_ASIDE = Pattern(r"(?i)(?<=\w),? (?:now|given|seeing) that .{1,100}$")
 _THE_YEAR = Pattern(r"(?i) of the (?=(?:year|quarter|month|week)\W*$)")
 _TENSES = {
     Tense.FIRST: r"\b(?:original(?:ly)?|initial(?:ly)?|first(?! \w+ of)|to begin with)\b",
     Tense.EVER: r"\b(?:over time|history|ever|owners|over the years)\b",
-    Tense.FORMER: r"\b(?:previous(?:ly)?|former(?:ly)?|used to|before (?:that|now|then))\b|\bbefore\W*$",
+    Tense.FORMER: r"\b(?:previous(?:ly)?|former(?:ly)?|used to|before (?:that|now|then|it))\b|\bbefore\W*$",
     Tense.FUTURE: r"\b(?:will|won't|going to|taking (?:it )?over|the next|successor|replacing)\b|'ll\b",
     Tense.PRESENT: r"\b(?:is|are|am|do|does|has|have|now|current(?:ly)?|still|(?:who|what|when|how)'?s)\b",
     Tense.PAST: r"\b(?:was|were|did|had|got|went|held|kept|took|ran|led|made|stood|chose|wrote|built"
@@ -88,7 +93,9 @@ _TENSES = {
 
 def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
     """None if it asks nothing that the graph holds."""
-    text, turn = text.replace("’", "'"), None
+    text, turn = _ASIDE.sub("?", text).replace("’", "'"), None
+    if inherited := _INHERITED.match(text):
+        text = f"Who owned {inherited['what']} before {inherited['person']}?"
     dates = [(date.start, date.end) for date in find_dates(text, moments.to_day(present, zone), "past")]
     found = _TURN.match(text) if len(text) <= forms.LONGEST_FORM else None
     if found and not any(end > found.start("person") for _, end in dates):
@@ -116,7 +123,7 @@ def read_question(text: str, present: int, zone: tzinfo) -> Asked | None:
         text[start:end],
         subject.phrases(text, signals + dates),
         is_plain=bool(via) or forms.is_plain(form.act, text),
-        about_delay=form.act == "reason" and bool(_HELD_UP.search(text)),
+        about_delay=form.act == "reason" and bool(HELD_UP.search(text)),
         turn=Turn("during", form.who) if form.who else turn,
     )
 
@@ -143,7 +150,7 @@ def _tagged(
 
 def tense_and_window(text: str, present: int, zone: tzinfo) -> tuple[Tense, tuple[int, int] | None]:
     """When a question asks about. Its subject must have been taken out, as a name may look like a date."""
-    tense = _tense(text)
+    tense = tense_of(text)
     window = _window(text, present, zone, tense)
     return Tense.PAST if window and tense is Tense.FORMER else tense, window
 
@@ -157,7 +164,7 @@ def _likeness_to_inner(frame: Frame) -> tuple[bool, bool, float]:
     return "what" in frame.roles, bool(frame.roles), frame.confidence if frame.roles else frame.start
 
 
-def _tense(text: str) -> Tense:
+def tense_of(text: str) -> Tense:
     return next(
         (tense for tense, cue in _TENSES.items() if re.search(cue, text, re.IGNORECASE)), Tense.PRESENT
     )

@@ -17,6 +17,7 @@ ENOUGH = 0.5
 _LARGE_STORE = 300  # passages: up to this many, each makes an accidental likeness more likely
 _WIDEST_LEAD = 6
 _LONG_AFTER, _LONG_AFTER_IF_IT_TELLS_WHEN = 180, 1_000  # days
+_LONG_AFTER_IN_A_CROWD = 45  # friends reminisce, but a team talks of what is at hand
 
 
 def answerability(seen: Evidence, scores: Scores, hits: Ints, texts: Sequence[str]) -> Floats:
@@ -64,6 +65,7 @@ def may_be_the_other(seen: Evidence, text: str) -> bool:
 def _is_out_of_time(seen: Evidence) -> NDArray[np.bool_]:
     """Said long after the dates asked about, and without naming them."""
     too_long = np.where(seen.has(Trait.MENTIONS_TIME), _LONG_AFTER_IF_IT_TELLS_WHEN, _LONG_AFTER)
+    too_long = np.minimum(too_long, _LONG_AFTER_IN_A_CROWD) if seen.is_crowd else too_long
     is_out: NDArray[np.bool_] = seen.is_later & (seen.days_off > too_long) & (seen.held @ seen.is_date == 0)
     return is_out
 

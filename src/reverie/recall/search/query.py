@@ -24,6 +24,10 @@ _MOST_TERMS = 48
 _MOST_TYPOS = 3
 _TRUST_IN_CORRECTION = 0.7
 _PROPER_NOUN = re.compile(r"(?<=\w )[A-Z][a-z]+")
+# No answer repeats these.
+_ASKING = re.compile(
+    r"(?i)\bhow (?:many|much|long|often|big|come)\b|\b(?:what|which) (?:kind|type|sort)s? of\b"
+)
 _POSSESSIVE = re.compile(r"['’]s\b")
 _QUESTION_WORDS = frozenset({"who", "whose", "what", "which", "when", "where", "why", "how"})
 
@@ -128,7 +132,7 @@ def _without_names(text: str, naming: set[str], *, as_speaker: bool) -> Iterator
 
 
 def _terms(tx: Transaction, text: str, naming: set[str], dating: set[str]) -> list[Term]:
-    asked = dict.fromkeys(terms(text))
+    asked = dict.fromkeys(terms(_ASKING.sub("", text)) or terms(text))
     wanted = [term for term in asked if term not in STOP_TERMS] or list(asked)
     proper = set(terms(" ".join(_PROPER_NOUN.findall(text))))
     counts = passages.frequencies(tx, wanted)
