@@ -199,7 +199,7 @@ def _told(view: GraphView, period: Period, asking: Asking, until: int) -> Findin
     if period.reason:
         return Finding([f"{decided}, because {period.reason}"], proof, [])
     beside = _lead_in(view, claim) or sequel(view.tx, claim.spans[-1].message_id, until)
-    return beside and Finding([f"{decided}. “{beside.quote}”"], proof, [], (beside,))
+    return Finding([f"{decided}. “{beside.quote}”"], proof, [], (beside,)) if beside else None
 
 
 def _lead_in(view: GraphView, claim: Claim) -> Citation | None:
