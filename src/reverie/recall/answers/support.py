@@ -44,6 +44,7 @@ _CUES = {
 _NOT_SO_NOW = Pattern(
     r"(?i)n['’]t\b|\b(?:not|never|nobody|no longer|used to|back in|owned|will own|needs? an?)\b"
 )
+_ASKS_WHETHER = Pattern(r"(?i)\W*(?:is|are|will|can|does|do)\b")
 _ROLES = frozenset(terms("engineer developer dev colleague member manager lead owner group squad department"))
 _SUBJECT = "§"
 _NEARBY = 2
@@ -80,8 +81,10 @@ def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) 
     """A question may only resemble the graph's: "which agency does it?", "is there a limit?"."""
     if asked.asking.act == "holder":
         return sort_asked(query) in _ROLES or is_of_sort(query, graph.text)
-    if asked.asking.act == "status" and query.wording[0] in ("is", "are"):
+    if asked.asking.act == "status" and _ASKS_WHETHER.match(query.text):
         return asked.is_plain or bool(_CUES["blocker"].search(query.text))
+    if asked.asking.act in ("needs", "users") and not asked.is_plain:
+        return is_of_sort(query, graph.text)
     if asked.asking.act == "deadline" and query.wording[:3] == terms("how long before"):
         return asked.is_plain
     if asked.about_delay and graph.asking.act == "reason":

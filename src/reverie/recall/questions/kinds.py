@@ -67,7 +67,7 @@ _DATE_OR_EMOJI = Pattern(
 )
 _OF_THE_PAST = Pattern(r"(?i)\b(?:did|was|were|ago)\b")
 _SORT = Pattern(
-    rf"(?i){_OPENING}(?:which|what) ((?:[\w-]+ ){{1,2}}?)(?:is|are|was|were|do|does|did|has|have)\b"
+    rf"(?i){_OPENING}(?:which|what) ((?:[\w-]+ ){{1,3}}?)(?:is|are|was|were|do|does|did|has|have)\b"
 )
 _ANY_SORT = (
     STOP_TERMS
@@ -99,7 +99,9 @@ def is_always_said(kind: Kind | None, query: Query) -> bool:
     """
     if kind is Kind.TIME:
         return not query.naming and not _OF_THE_PAST.search(query.text)
-    return kind is Kind.PRICE or (kind not in (Kind.NAME, Kind.PLACE) and not query.naming)
+    if kind is Kind.NAME:
+        return not query.naming and "name" in query.wording
+    return kind is Kind.PRICE or (kind is not Kind.PLACE and not query.naming)
 
 
 def holds(kind: Kind | None, text: str) -> bool:

@@ -18,6 +18,7 @@ _BORROWED = re.compile(
       | ^[ \t]*(?:Question|Exercise)\ \d+[.:)].*        # a quiz
       | ^[ \t]*>[^\n]*                                  # a quoted line
       | ^[ \t]*\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|E|W)[\]:][^\n]*  # a line of a log
+      | ^[ \t]*\[(?:FIRING|RESOLVED|ALERT|CRITICAL)\b[^\n]*  # an alert
       | ^[ \t•*-]*(?:feat|chore|refactor|perf)(?:\([\w-]+\))?:[^\n]*  # a commit's subject
       | (?<![\w~])~~?(?![\s\d/~])[^~\n]+(?<!\s)~~?(?!\w)  # struck through, but not "~5 days" or "~/bin"
     """,
