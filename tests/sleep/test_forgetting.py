@@ -155,3 +155,14 @@ def test_an_episode_falls_in_two_when_the_message_that_joined_them_is_forgotten(
     say("10:45")
     memory.forget(source_id="10:45")
     assert [len(episode.messages) for episode in memory.episodes()] == [1, 1]
+
+
+def test_someone_whose_public_words_are_forgotten_is_no_longer_named_to_outsiders(db, memory, jsonl):
+    in_private = {**HISTORY[1], "id": "p", "channel": "board", "private": True, "text": "hello"}
+    memory.import_path(jsonl(HISTORY[1], in_private), embed=False, include_private=True)
+    memory.state("Zorbul", "owns", "glaze")
+    with Memory(db, reader="Sam Lee") as outsider:
+        memory.sleep()
+        assert outsider.facts(about="glaze")[0].subject == "Zorbul Quint"
+        memory.forget(channel="ops")
+        assert outsider.facts(about="glaze")[0].subject == "Zorbul"

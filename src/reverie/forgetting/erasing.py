@@ -8,6 +8,7 @@ from reverie.awake.intake import forgotten_mark
 from reverie.graph.names import Family, read_name
 from reverie.sleep import enrichment, findings
 from reverie.sleep.consolidate import Consolidator
+from reverie.sleep.people import names_of
 from reverie.store import (
     assertions,
     changes,
@@ -56,8 +57,10 @@ def erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed])
         places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
     rebundle(tx, places, vacated=episode_ids)
     extract_again(tx, consolidator, channel_ids | judged_in)
-    gone = erasure.remove_if_silent(tx, channel_ids, {each.author_id for each in doomed if each.author_id})
-    consolidator.people_called(tx, [name for person in gone for name in (person.name, *person.aliases)])
+    authors = {each.author_id for each in doomed if each.author_id}
+    gone = erasure.remove_if_silent(tx, channel_ids, authors)
+    hidden = directory.people_among(tx, directory.hide_unheard(tx, authors))
+    consolidator.people_called(tx, names_of([*gone, *hidden]))
     _drop_corrections_of_nothing(tx, consolidator)
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)

@@ -97,7 +97,8 @@ class _Resolution:
         tx, usage, uses = self._tx, defaultdict(list), defaultdict(list)
         for each in mentions.usage(tx, keys):
             usage[each.entity].append(each)
-        names = {key: self.roster.name_of(key) for key in sorted(usage)}
+        public = {key for key, kinds in usage.items() if not all(each.private for each in kinds)}
+        names = {key: self.roster.name_of(key, in_public=key in public) for key in sorted(usage)}
         for mention in mentions.occurrences(tx, "entity", [key for key, name in names.items() if not name]):
             uses[mention.entity].append(mention)
         stored = nodes.by_key(tx, keys)

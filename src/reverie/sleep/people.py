@@ -21,8 +21,8 @@ class Roster:
         self._under: Callable[[str], _People] = cache(lambda each: directory.people_filed_under(tx, [each]))
         self._fitting = cache(self._find_fitting)
 
-    def name_of(self, entity: str) -> str | None:
-        called = self._called(entity.partition("#")[0]) if is_party(entity) else []
+    def name_of(self, entity: str, *, in_public: bool) -> str | None:
+        called = _known(self._called(entity.partition("#")[0]), in_public) if is_party(entity) else []
         return min((person.name for person in called if self._identity(person) == entity), default=None)
 
     def candidates(self, mention: Occurrence) -> set[str]:
@@ -33,28 +33,29 @@ class Roster:
         if mention.person_id and (known := self._with_id(mention.person_id)):
             return {self._identity(known[0])}
         name = Spelling(mention.key, _words(mention.text))
-        fitting = self._fitting(name, mention.text.startswith("@"), mention.type == "person")
+        is_handle, is_person = mention.text.startswith("@"), mention.type == "person"
+        fitting = self._fitting(name, is_handle, is_person, not mention.private_channel)
         speaking = [person for person in fitting if person.id in mention.speakers]
         return set(map(self._identity, speaking or (person for person in fitting if person.public)))
 
     def always_knows(self, name: Spelling) -> bool:
         """Whether the name has candidates wherever it is said, and as whatever type."""
         return all(
-            any(person.public for person in self._fitting(name, is_handle, False))
+            any(person.public for person in self._fitting(name, is_handle, False, False))
             for is_handle in (False, True)
         )
 
-    def _find_fitting(self, name: Spelling, is_handle: bool, is_person: bool) -> _People:
+    def _find_fitting(self, name: Spelling, is_handle: bool, is_person: bool, in_public: bool) -> _People:
         first, *others = name.words
-        exact = self._called(name.key)
+        exact = _known(self._called(name.key), in_public)
         if exact and (is_handle or others):
             return exact
         # "Daniel" may be one person's whole handle and another's first name, so both count.
-        sharing = self._under(Filing.WORD.of(first))
+        sharing = _known(self._under(Filing.WORD.of(first)), in_public)
         named = [*exact, *(person for person in sharing if _abbreviates(name.words, _words(person.name)))]
         if named or others or not is_person:
             return named
-        alike = self._under(Filing.NICKNAME.of(first))
+        alike = _known(self._under(Filing.NICKNAME.of(first)), in_public)
         return [person for person in alike if first in nicknames(_words(person.name))]
 
     def _called(self, key: str) -> _People:
@@ -79,6 +80,10 @@ def nicknames(name: tuple[str, ...]) -> list[str]:
     first = name[0]
     is_spoken = first.isalpha() and not any(map(is_identifier, name))
     return [first[:length] for length in range(SHORTEST_NICKNAME, len(first) - 1)] if is_spoken else []
+
+
+def _known(people: _People, in_public: bool) -> _People:
+    return [person for person in people if person.public or not in_public]
 
 
 def _abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:

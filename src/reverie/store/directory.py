@@ -1,6 +1,7 @@
 """People, channels, and who is in which."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -201,15 +202,21 @@ def save_channel(tx: Transaction, channel: Channel) -> int:
 def _withdraw_names(tx: Transaction, channel_id: int) -> None:
     """What a channel that has turned private said of names may no longer bear on other channels."""
     verdicts.retract_aliases(tx, channel_id)
-    writers = select(messages.c.author_id).where(messages.c.author_id.is_not(None))
-    in_public = writers.join(channels, channels.c.id == messages.c.channel_id).where(
-        channels.c.group_id == tx.group.id, ~channels.c.private
-    )
-    here = writers.where(messages.c.channel_id == channel_id)
-    hide = update(people).where(people.c.id.in_(here.except_(in_public))).values(public=False)
-    hidden = tx.values(hide.returning(people.c.id))
+    writers = select(messages.c.author_id).distinct().where(messages.c.channel_id == channel_id)
+    hidden = hide_unheard(tx, filter(None, tx.values(writers)))
     tx.group.people_revision += 1
     changes.record(tx, [changes.Consumer.NAMES], dict.fromkeys([channel_id, *hidden], 0))
+
+
+def hide_unheard(tx: Transaction, person_ids: Iterable[int]) -> list[int]:
+    """Those of these people who have no public message left are no longer public. Returns their ids."""
+    private = frozenset(tx.values(_PRIVATE, group=tx.group.id))
+    is_heard = authorship.has_written(replace(tx, hidden_channels=private), people.c.id)
+    hide = update(people).where(people.c.public, ~is_heard).values(public=False).returning(people.c.id)
+    hidden = [id_ for ids in chunks(person_ids) for id_ in tx.values(hide.where(people.c.id.in_(ids)))]
+    if hidden:
+        tx.group.people_revision += 1
+    return hidden
 
 
 def keep_members(tx: Transaction, channel_id: int, keys: Collection[str]) -> None:
