@@ -5,12 +5,9 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from reverie import moments
 from reverie.awake import notes
 from reverie.awake.embedding import Embedder
 from reverie.awake.selection import Selection
-from reverie.graph import reports
-from reverie.graph.view import GraphView
 from reverie.incoming import Origin, Relation
 from reverie.language.tokens import tokens_at_most
 from reverie.models.chat import ChatModel
@@ -322,9 +319,7 @@ class Memory:
         predicate: str | None = None,
     ) -> list[Fact]:
         """The facts that hold now or `as_of` a date. With `history`, every period known by then."""
-        with self._scope.reading() as tx:
-            present = moments.present(as_of, tx.group.zone)
-            return reports.facts(GraphView(tx), present, history=history, about=about, predicate=predicate)
+        return self._lookups.facts(as_of, about, predicate, history=history)
 
     def brief(self, topic: str, as_of: When | None = None) -> Brief:
         """A topic's owner, open tasks, blockers and recent decisions."""
@@ -332,9 +327,7 @@ class Memory:
 
     def changes(self, since: When, until: When | None = None) -> list[FactChange]:
         """The facts that started or ended in a period."""
-        with self._scope.reading() as tx:
-            start, end = moments.start_of(since, tx.group.zone), moments.present(until, tx.group.zone)
-            return reports.changes_between(GraphView(tx), start, end)
+        return self._lookups.changes(since, until)
 
     def episode(self, episode_id: int) -> Episode:
         with self._scope.reading() as tx:

@@ -1,4 +1,4 @@
-"""What a search serves besides an answer: hits, a prompt's context and a topic's brief."""
+"""What a reader can look up besides an answer: hits, a prompt's context, facts and a topic's brief."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from reverie.recall.context import Context, Packer, Quotas, SkillNote
 from reverie.recall.relevance import material_for
 from reverie.recall.search.searcher import Filters, Searcher
 from reverie.recall.superseded import Superseded
-from reverie.records import Brief, Hit
+from reverie.records import Brief, Fact, FactChange, Hit
 from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction
 
@@ -49,6 +49,18 @@ class Lookups:
             material = material_for(GraphView(tx, present), found, present, pinned)
             skills = self.skills_for(tx, query)
         return packer.pack(material, skills)
+
+    def facts(
+        self, as_of: When | None, about: str | None, predicate: str | None, *, history: bool
+    ) -> list[Fact]:
+        with self.scope.reading() as tx:
+            present = moments.present(as_of, tx.group.zone)
+            return reports.facts(GraphView(tx), present, history=history, about=about, predicate=predicate)
+
+    def changes(self, since: When, until: When | None) -> list[FactChange]:
+        with self.scope.reading() as tx:
+            start, end = moments.start_of(since, tx.group.zone), moments.present(until, tx.group.zone)
+            return reports.changes_between(GraphView(tx), start, end)
 
     def brief(self, topic: str, as_of: When | None) -> Brief:
         self.backlog.catch_up_for(topic)
