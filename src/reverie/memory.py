@@ -100,7 +100,7 @@ class Memory:
             self._embedder,
             self._chat_model,
         )
-        made = Chats(self._scope, means, self._sleeper.consolidator, self.settings.chat_timeout)
+        made = Chats(self._scope, means, self.settings.chat_timeout)
         first: Chats = vars(self).setdefault("chat", made)  # it holds state, and threads may race to here
         return first
 
@@ -358,14 +358,13 @@ class Memory:
         target.require_one_choice(whole_group=group)
         if group:
             return forgetting.forget_group(self._scope, dry_run=dry_run)
-        consolidator = self._sleeper.consolidator
-        return forgetting.forget(self._scope, consolidator, target, ingest_early, dry_run=dry_run)
+        return forgetting.forget(self._scope, target, ingest_early, dry_run=dry_run)
 
     def redact(self, message_id: int, words: str) -> StoredMessage:
         """Takes these words out of one message for good, with what was derived from them."""
         from reverie import forgetting
 
-        redacted = forgetting.redact(self._scope, self._sleeper.consolidator, message_id, words)
+        redacted = forgetting.redact(self._scope, message_id, words)
         return self._upkeep.after_write(redacted, extract=False, embed=True)
 
     def audit(self, limit: int = 50, offset: int = 0) -> list[AuditEntry]:
@@ -393,5 +392,4 @@ class Memory:
     def _import(self, selection: Selection, on_progress: OnProgress, *, keep_links: bool) -> "Import":
         from reverie.archive.importing import Import  # late: most commands need no reader
 
-        consolidator = self._sleeper.consolidator
-        return Import(self._scope, self._group_was_named, consolidator, selection, keep_links, on_progress)
+        return Import(self._scope, self._group_was_named, selection, keep_links, on_progress)

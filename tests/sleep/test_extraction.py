@@ -176,6 +176,7 @@ def test_a_reversal_ends_the_decision(hear):
         "> Ben owns fare-store\nthat page is out of date",
         "~Ben owns fare-store~",
         "```\nBen owns fare-store\n```",
+        "[FIRING] the fare export is blocked by the nightly backup",
         'the old page says "Ben owns fare-store"',
         "Should we publish timetables as GTFS?",
         "can someone take TRK-14?",

@@ -14,7 +14,6 @@ from reverie.incoming import Deletion
 from reverie.moments import When
 from reverie.records import ImportReport, OnProgress
 from reverie.settings import Settings
-from reverie.sleep.consolidate import Consolidator
 from reverie.sources import open_export
 from reverie.store.scope import Scope
 
@@ -25,7 +24,6 @@ class Import:
 
     scope: Scope
     was_named: bool
-    consolidator: Consolidator
     selection: Selection
     keep_links: bool
     on_progress: OnProgress
@@ -44,7 +42,7 @@ class Import:
                 check_workspace(self.scope, export.workspace, str(path))
             report = importer.run(keep_links=self.keep_links)
         report.deleted = self._forget(importer.deletions)
-        forgetting.withdraw_private_names(self.scope, self.consolidator)
+        forgetting.withdraw_private_names(self.scope)
         return report
 
     def of_slack(self, settings: Settings, *, full: bool) -> ImportReport:
@@ -54,8 +52,8 @@ class Import:
         if not self.was_named:
             sync.check_workspace()
         report = sync.run(self._forget, self.on_progress, full=full, keep_links=self.keep_links)
-        forgetting.withdraw_private_names(self.scope, self.consolidator)
+        forgetting.withdraw_private_names(self.scope)
         return report
 
     def _forget(self, deletions: Sequence[Deletion]) -> int:
-        return forgetting.carry_out(self.scope, self.consolidator, deletions)
+        return forgetting.carry_out(self.scope, deletions)

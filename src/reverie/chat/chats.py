@@ -11,7 +11,6 @@ from reverie.chat.replying import Means, Reply
 from reverie.errors import InputError, LimitError, NotFoundError
 from reverie.language.text import shortened
 from reverie.recall.context import context_about
-from reverie.sleep.consolidate import Consolidator
 from reverie.store import audit, changes, chats, messages
 from reverie.store.chats import Entry, Role, State, StoredChat, StoredThread
 from reverie.store.scope import Scope
@@ -24,10 +23,9 @@ MOST_PINNED = 200
 class Chats:
     """The chats of one reader. Temporary threads live in this object, and end with it."""
 
-    def __init__(self, scope: Scope, means: Means, consolidator: Consolidator, timeout: float) -> None:
+    def __init__(self, scope: Scope, means: Means, timeout: float) -> None:
         self._scope = scope
         self._means = means
-        self._consolidator = consolidator
         self._journal = Journal(scope, silence=3 * timeout)  # a request is tried three times
         self._replies: dict[int, Reply] = {}
 
@@ -164,7 +162,7 @@ class Chats:
             chats.remove(tx, chat_id)
             audit.note(tx, "chat.delete", chat_id)
             if copies := {entry.memory_id for entry in entries if entry.memory_id}:
-                forgetting.erase_messages(tx, self._consolidator, copies)  # and everyone's logged questions
+                forgetting.erase_messages(tx, copies)  # and everyone's logged questions
             changes.owe_scrub(tx)
         forgetting.scrub(self._scope)
 

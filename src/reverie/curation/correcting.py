@@ -14,7 +14,7 @@ from reverie.graph.periods import Period
 from reverie.graph.view import GraphView
 from reverie.incoming import Channel, Relation
 from reverie.records import Fact, StoredMessage
-from reverie.sleep.consolidate import Consolidator
+from reverie.sleep import consolidate
 from reverie.store import assertions, audit, corrections, mentions, messages
 from reverie.store.corrections import Kind, StoredCorrection
 from reverie.store.transaction import Transaction
@@ -73,25 +73,23 @@ def edit(
     return _record(tx, Kind.EDIT, _signatures(period), list(cited), note, author, stated.id), stated
 
 
-def merge(
-    tx: Transaction, consolidator: Consolidator, name: str, into: str, author: str | None
-) -> StoredCorrection:
+def merge(tx: Transaction, name: str, into: str, author: str | None) -> StoredCorrection:
     one, other = entities.only(tx, name), entities.only(tx, into)
     if one.key == other.key or Family.of_key(one.key) is not Family.of_key(other.key):
         raise InputError(f"{name!r} and {into!r} cannot be merged: name two people, or two things.")
     made = _record(tx, Kind.MERGE, [one.key, other.key], [], None, author)
-    _resolve_again(tx, consolidator, made)
+    _resolve_again(tx, made)
     return made
 
 
-def split(tx: Transaction, consolidator: Consolidator, name: str, author: str | None) -> StoredCorrection:
+def split(tx: Transaction, name: str, author: str | None) -> StoredCorrection:
     key = read_name(tx.group.redact(name), Family.of_key(entities.only(tx, name).key)).key
     made = _record(tx, Kind.SPLIT, [key], [], None, author)
-    _resolve_again(tx, consolidator, made)
+    _resolve_again(tx, made)
     return made
 
 
-def undo(tx: Transaction, consolidator: Consolidator, correction_id: int) -> StoredCorrection:
+def undo(tx: Transaction, correction_id: int) -> StoredCorrection:
     made = next((each for each in corrections.history(tx) if each.id == correction_id), None)
     if not (made and shown.to_reader(tx, made)):
         raise NotFoundError(f"There is no correction {correction_id}: `reverie correct history` lists them.")
@@ -99,14 +97,14 @@ def undo(tx: Transaction, consolidator: Consolidator, correction_id: int) -> Sto
     corrections.save(tx, made)
     audit.note(tx, "correction.undo", made.id)
     if made.kind in (Kind.MERGE, Kind.SPLIT):
-        _resolve_again(tx, consolidator, made)
+        _resolve_again(tx, made)
     return made
 
 
-def _resolve_again(tx: Transaction, consolidator: Consolidator, made: StoredCorrection) -> None:
+def _resolve_again(tx: Transaction, made: StoredCorrection) -> None:
     everything = tx.unrestricted()
     keys = {use.key for use in mentions.occurrences(everything, "entity", made.targets)}
-    consolidator.names(everything, keys | set(made.targets))
+    consolidate.names(everything, keys | set(made.targets))
 
 
 def _period(tx: Transaction, fact: Fact | int) -> Period:

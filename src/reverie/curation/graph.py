@@ -140,13 +140,13 @@ class Graph:
     def merge(self, name: str, into: str, *, author: str | None = None) -> Correction:
         """The two names mean one entity, from now on and in the past."""
         with self._scope.writing() as tx:
-            made = correcting.merge(tx, self._sleeper.consolidator, name, into, author)
+            made = correcting.merge(tx, name, into, author)
         return self._shown(made)
 
     def split(self, name: str, *, author: str | None = None) -> Correction:
         """This name means an entity of its own, and not the one that it was taken for."""
         with self._scope.writing() as tx:
-            made = correcting.split(tx, self._sleeper.consolidator, name, author)
+            made = correcting.split(tx, name, author)
         return self._shown(made)
 
     def unconfirmed(self) -> list[Unconfirmed]:
@@ -166,7 +166,7 @@ class Graph:
         """The correction stays in the history, and no longer applies."""
         wanted = correction if isinstance(correction, int) else correction.id
         with self._scope.writing() as tx:
-            made = correcting.undo(tx, self._sleeper.consolidator, wanted)
+            made = correcting.undo(tx, wanted)
         return self._shown(made)
 
     def corrections(self) -> list[Correction]:

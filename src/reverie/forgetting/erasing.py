@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from reverie.awake.bundle import rebundle
 from reverie.awake.intake import forgotten_mark
 from reverie.graph.names import Family, read_name
-from reverie.sleep import enrichment, findings
-from reverie.sleep.consolidate import Consolidator
+from reverie.sleep import consolidate, enrichment, findings
 from reverie.sleep.people import names_of
 from reverie.store import (
     assertions,
@@ -33,13 +32,13 @@ from reverie.store.scope import Scope
 from reverie.store.transaction import Transaction, chunks
 
 
-def erase_messages(tx: Transaction, consolidator: Consolidator, ids: Collection[int]) -> None:
+def erase_messages(tx: Transaction, ids: Collection[int]) -> None:
     """Leaves a scrub owed."""
     everything = tx.unrestricted()
-    erase(everything, consolidator, erasure.messages_where(everything, "id", ids))
+    erase(everything, erasure.messages_where(everything, "id", ids))
 
 
-def erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed]) -> None:
+def erase(tx: Transaction, doomed: Sequence[Doomed]) -> None:
     repeating = chats.erase_derived(tx, {message.id for message in doomed})
     doomed = [*doomed, *erasure.messages_where(tx, "id", repeating)]
     ids = {message.id for message in doomed}
@@ -56,43 +55,43 @@ def erase(tx: Transaction, consolidator: Consolidator, doomed: Sequence[Doomed])
     for message in doomed:
         places[Lane(message.channel_id, message.thread)].append((message.at, message.id))
     rebundle(tx, places, vacated=episode_ids)
-    extract_again(tx, consolidator, channel_ids | judged_in)
+    extract_again(tx, channel_ids | judged_in)
     authors = {each.author_id for each in doomed if each.author_id}
     gone = erasure.remove_if_silent(tx, channel_ids, authors)
     hidden = directory.people_among(tx, directory.hide_unheard(tx, authors))
-    consolidator.people_called(tx, names_of([*gone, *hidden]))
-    _drop_corrections_of_nothing(tx, consolidator)
+    consolidate.people_called(tx, names_of([*gone, *hidden]))
+    _drop_corrections_of_nothing(tx)
     enrichment.drop_unfounded(tx)
     retrievals.remove_all(tx)
     skills.erase_derived(tx, ids)
     changes.owe_scrub(tx)
 
 
-def withdraw_private_names(scope: Scope, consolidator: Consolidator) -> None:
+def withdraw_private_names(scope: Scope) -> None:
     """Outsiders must not go on seeing, until the next sleep, names from a channel that has turned private."""
     with scope.whole_group().writing() as tx:
         waiting = changes.waiting(tx, Consumer.NAMES)
         if directory.channels_among(tx, [change.item_id for change in waiting]):
-            extract_again(tx, consolidator, [channel.id for channel in directory.all_channels(tx)])
-            consolidator.directory_changes(tx, changes.settle(tx, Consumer.NAMES, waiting))
+            extract_again(tx, [channel.id for channel in directory.all_channels(tx)])
+            consolidate.directory_changes(tx, changes.settle(tx, Consumer.NAMES, waiting))
 
 
-def extract_again(tx: Transaction, consolidator: Consolidator, channel_ids: Collection[int]) -> None:
+def extract_again(tx: Transaction, channel_ids: Collection[int]) -> None:
     """A name may have come from a message that is not cited, so whole episodes are read again."""
     for ids in chunks(assertions.outdated_episodes(tx, channel_ids), 256):
         asserted = (row.id for row in assertions.rows_of_episodes(tx, ids))
         uses = mentions.occurrences(tx, "assertion_id", asserted)
-        consolidator.episodes(tx, ids, findings.read(findings.load(tx, ids)))
+        consolidate.episodes(tx, ids, findings.read(findings.load(tx, ids)))
         # A described entity outlives its mentions, and nothing would then say that it was private.
         private = {key for use in uses if use.private_channel for key in (use.key, use.entity) if key}
         nodes.remove_unmentioned(tx, private)
 
 
-def _drop_corrections_of_nothing(tx: Transaction, consolidator: Consolidator) -> None:
+def _drop_corrections_of_nothing(tx: Transaction) -> None:
     lost = [made for made in corrections.history(tx) if _has_lost_its_subject(tx, made)]
     corrections.remove(tx, (made.id for made in lost))
     merged = {key for made in lost if made.kind == Kind.MERGE for key in made.targets}
-    consolidator.names(tx, {use.key for use in mentions.occurrences(tx, "entity", merged)})
+    consolidate.names(tx, {use.key for use in mentions.occurrences(tx, "entity", merged)})
 
 
 def _has_lost_its_subject(tx: Transaction, made: StoredCorrection) -> bool:

@@ -11,7 +11,6 @@ from reverie.forgetting import erasing, experience
 from reverie.forgetting.scrubbing import scrub
 from reverie.incoming import Person
 from reverie.records import StoredMessage
-from reverie.sleep.consolidate import Consolidator
 from reverie.store import audit, chats, erasure, messages, skills, statements, verdicts
 from reverie.store.erasure import Doomed
 from reverie.store.scope import Scope
@@ -20,20 +19,20 @@ from reverie.store.transaction import Transaction
 MARK = "[redacted]"
 
 
-def redact(scope: Scope, consolidator: Consolidator, message_id: int, words: str) -> StoredMessage:
+def redact(scope: Scope, message_id: int, words: str) -> StoredMessage:
     with scope.writing() as tx:
         said = messages.required(tx, message_id)
         if not words.strip() or words.strip().lower() not in said.text.lower():
             raise InputError(f"The message {message_id} does not hold those words: copy them from its text.")
         audit.note(tx, "message.redact", message_id)
         text = re.sub(re.escape(words.strip()), MARK, said.text, flags=re.IGNORECASE)
-        _replace(tx.unrestricted(), consolidator, said, text)
+        _replace(tx.unrestricted(), said, text)
         redacted = messages.by_id(tx, [message_id])[message_id]
     scrub(scope)
     return redacted
 
 
-def _replace(tx: Transaction, consolidator: Consolidator, said: StoredMessage, text: str) -> None:
+def _replace(tx: Transaction, said: StoredMessage, text: str) -> None:
     ids = {said.id}
     [place] = erasure.messages_where(tx, "id", ids)
     experience.erase(tx, experience.asked_for_by(tx, [place]))
@@ -44,8 +43,8 @@ def _replace(tx: Transaction, consolidator: Consolidator, said: StoredMessage, t
     ingest(tx, [_as_an_edit(tx, said, place, text)])
     messages.remove_revisions(tx, ids)
     messages.forget_copies(tx, ids)
-    erasing.extract_again(tx, consolidator, {place.channel_id, *judged_in})
-    erasing.erase_messages(tx, consolidator, repeating)  # which also drops what has lost its grounds
+    erasing.extract_again(tx, {place.channel_id, *judged_in})
+    erasing.erase_messages(tx, repeating)  # which also drops what has lost its grounds
 
 
 def _as_an_edit(tx: Transaction, said: StoredMessage, place: Doomed, text: str) -> Draft:

@@ -14,7 +14,6 @@ from reverie.forgetting.target import Target, accounts_called, channels_called, 
 from reverie.graph.view import GraphView
 from reverie.incoming import Deletion
 from reverie.records import ForgetReport
-from reverie.sleep.consolidate import Consolidator
 from reverie.store import (
     assertions,
     audit,
@@ -32,7 +31,6 @@ from reverie.store.transaction import Transaction
 
 def forget(
     scope: Scope,
-    consolidator: Consolidator,
     target: Target,
     store_pending: Callable[[Transaction, Target], None],
     *,
@@ -40,7 +38,7 @@ def forget(
 ) -> ForgetReport:
     """`store_pending` brings in the target's messages that are still on their way to memory."""
     try:
-        report = _hide(scope, consolidator, target, store_pending, dry_run=dry_run)
+        report = _hide(scope, target, store_pending, dry_run=dry_run)
     finally:
         # A second try, after a crash or a full disk, finds no message but owes this.
         notice = None if dry_run else scrub(scope)
@@ -49,7 +47,6 @@ def forget(
 
 def _hide(
     scope: Scope,
-    consolidator: Consolidator,
     target: Target,
     store_pending: Callable[[Transaction, Target], None],
     *,
@@ -78,7 +75,7 @@ def _hide(
             if authors and target == Target(author=target.author):
                 _end_memberships(tx, authors)
             experience.erase(tx, node_ids)
-            erase(tx.unrestricted(), consolidator, doomed)
+            erase(tx.unrestricted(), doomed)
             erasure.remove_if_silent(tx, whole, ())
     episode_ids = {message.episode_id for message in doomed}
     return ForgetReport(len(doomed), len(episode_ids), citing, dry_run, len(node_ids))
@@ -102,7 +99,7 @@ def forget_group(scope: Scope, *, dry_run: bool) -> ForgetReport:
     return report if dry_run else replace(report, notice=scrub(scope))
 
 
-def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Deletion]) -> int:
+def carry_out(scope: Scope, deletions: Sequence[Deletion]) -> int:
     """Forgets what a source says was deleted there, and returns how many of those were stored."""
     if not deletions:
         return 0
@@ -120,7 +117,7 @@ def carry_out(scope: Scope, consolidator: Consolidator, deletions: Sequence[Dele
         messages.mark_forgotten(tx, (forgotten_mark(tx.group, *key) for key in keys))  # for an older export
         if doomed:
             audit.note(tx, "messages.deleted_at_source", count=len(doomed))
-            erase(tx, consolidator, doomed)
+            erase(tx, doomed)
     scrub(scope)
     return len(doomed)
 

@@ -1,4 +1,7 @@
-"""Brings the graph in line with what episodes assert, inside one transaction, and says what changed."""
+"""Brings the graph in line with what episodes assert, inside one transaction, and says what changed.
+
+The transaction must see the whole group.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -21,43 +24,39 @@ from reverie.store.transaction import AnyRow, Transaction
 _GUESSED = frozenset({"system", "task", "blocker", "person", "concept"})
 
 
-class Consolidator:
-    """Its transactions must see the whole group."""
+def episodes(tx: Transaction, episode_ids: Collection[int], findings: Mapping[int, Findings]) -> Diff:
+    """An episode without findings no longer exists."""
+    statements.replace(tx, {id_: findings[id_].statements if id_ in findings else [] for id_ in episode_ids})
+    obsolete, changed_ids = replace_assertions(tx, episode_ids, findings, corrections.ontology(tx))
+    if not (touched := mentions.occurrences(tx, "assertion_id", changed_ids)):
+        return Diff()
+    resolution, keys = _Resolution(tx), {mention.key for mention in touched}
+    affected = resolution.neighbourhood.of_mentions(keys, resolution.roster)
+    return resolution.run(keys, affected, touched, obsolete)
 
-    def episodes(
-        self, tx: Transaction, episode_ids: Collection[int], findings: Mapping[int, Findings]
-    ) -> Diff:
-        """An episode without findings no longer exists."""
-        statements.replace(
-            tx, {id_: findings[id_].statements if id_ in findings else [] for id_ in episode_ids}
-        )
-        obsolete, changed_ids = replace_assertions(tx, episode_ids, findings, corrections.ontology(tx))
-        if not (touched := mentions.occurrences(tx, "assertion_id", changed_ids)):
-            return Diff()
-        resolution, keys = _Resolution(tx), {mention.key for mention in touched}
-        affected = resolution.neighbourhood.of_mentions(keys, resolution.roster)
-        return resolution.run(keys, affected, touched, obsolete)
 
-    def directory_changes(self, tx: Transaction, ids: Collection[int]) -> Diff:
-        """`ids` are of people who are new or renamed, and of channels that have turned private."""
-        diff = self.people_called(tx, names_of(directory.people_among(tx, ids)))
-        if closed := [channel.id for channel in directory.channels_among(tx, ids)]:
-            diff.extend(self.names(tx, mentions.keys_in(tx, closed)))
-        return diff
+def directory_changes(tx: Transaction, ids: Collection[int]) -> Diff:
+    """`ids` are of people who are new or renamed, and of channels that have turned private."""
+    diff = people_called(tx, names_of(directory.people_among(tx, ids)))
+    if closed := [channel.id for channel in directory.channels_among(tx, ids)]:
+        diff.extend(names(tx, mentions.keys_in(tx, closed)))
+    return diff
 
-    def people_called(self, tx: Transaction, known_as: Iterable[str]) -> Diff:
-        """Looks again at the mentions that people who came, went or were renamed may answer to."""
-        names = [read_name(name, Family.PARTY) for name in known_as]
-        words = {word for name in names for word in (*name.words, *nicknames(name.words))}
-        alike = mentions.spellings(tx, "word", words)
-        alike |= mentions.spellings(tx, "key", {name.key for name in names})
-        return self.names(tx, {name.key for name in alike if is_party(name.key)})
 
-    def names(self, tx: Transaction, keys: Collection[str]) -> Diff:
-        if not keys:
-            return Diff()
-        resolution = _Resolution(tx)
-        return resolution.run(keys, resolution.neighbourhood.of_names(keys), [], [])
+def people_called(tx: Transaction, known_as: Iterable[str]) -> Diff:
+    """Looks again at the mentions that people who came, went or were renamed may answer to."""
+    parties = [read_name(name, Family.PARTY) for name in known_as]
+    words = {word for name in parties for word in (*name.words, *nicknames(name.words))}
+    alike = mentions.spellings(tx, "word", words)
+    alike |= mentions.spellings(tx, "key", {name.key for name in parties})
+    return names(tx, {name.key for name in alike if is_party(name.key)})
+
+
+def names(tx: Transaction, keys: Collection[str]) -> Diff:
+    if not keys:
+        return Diff()
+    resolution = _Resolution(tx)
+    return resolution.run(keys, resolution.neighbourhood.of_names(keys), [], [])
 
 
 class _Resolution:

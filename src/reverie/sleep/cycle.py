@@ -8,8 +8,7 @@ from reverie.models.chat import ChatModel
 from reverie.models.companies import CompanyDirectory
 from reverie.records import OnProgress, Progress, SleepRun, Stage, quietly
 from reverie.settings import Settings
-from reverie.sleep import enrichment, findings
-from reverie.sleep.consolidate import Consolidator
+from reverie.sleep import consolidate, enrichment, findings
 from reverie.store import assertions, changes, nodes, runs
 from reverie.store.changes import Change, Consumer
 from reverie.store.runs import StoredRun
@@ -27,7 +26,6 @@ class Sleeper:
         self._model = model
         self._budget = settings.chat_calls_per_sleep
         self._companies = CompanyDirectory(settings) if settings.crustdata_api_key else None
-        self.consolidator = Consolidator()
 
     def run(self, on_progress: OnProgress) -> StoredRun:
         """A whole sleep: the only time that a language model reads episodes, or companies are looked up."""
@@ -77,9 +75,7 @@ class Sleeper:
             people = changes.waiting(tx, Consumer.NAMES)
         for batch in chunks(people):
             with self._scope.writing() as tx:
-                run.diff.extend(
-                    self.consolidator.directory_changes(tx, changes.settle(tx, Consumer.NAMES, batch))
-                )
+                run.diff.extend(consolidate.directory_changes(tx, changes.settle(tx, Consumer.NAMES, batch)))
         for number, batch in enumerate(chunks(reversed(waiting), _EPISODES_AT_ONCE)):
             on_progress(Progress(Stage.SLEEPING, run.episodes, number * _EPISODES_AT_ONCE / len(waiting)))
             self._sleep_on(batch, run)
@@ -99,7 +95,7 @@ class Sleeper:
         with self._scope.writing() as tx:
             settled = changes.settle(tx, Consumer.SLEEP, batch)
             found = {episode_id: found[episode_id] for episode_id in found if episode_id in settled}
-            run.diff.extend(self.consolidator.episodes(tx, settled, found))
+            run.diff.extend(consolidate.episodes(tx, settled, found))
             run.episodes += len(found)
             runs.save(tx, run)
 
