@@ -87,7 +87,7 @@ def test_over_stdio_an_agent_recalls_and_gets_a_skill_as_soon_as_it_is_approved(
         assert episode["messages"][0]["text"] == "Dana owns billing"
         assert call("recall", query="Who owns payroll?")["answer_origin"] == "miss"
         assert "Quentin" not in str([call("facts"), call("context", query="payroll")])
-        assert call("remember", text="Hello", channel="board")["channel"] == "board"
+        assert "not open" in call.refused("remember", text="Hello", channel="board")
         assert "only the group acme" in call.refused("facts", group_id="other")
         assert call("remember", text="Hello")["author"] == "Sam (agent)"
 

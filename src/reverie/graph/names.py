@@ -46,6 +46,7 @@ KINDS_OF_WORK = _stems("ticket task work issue bug fix job item thing stuff proj
 KIND_WORDS = KINDS_OF_ASSET | KINDS_OF_WORK
 
 _ACRONYM = re.compile(r"\b[A-Z]{2,}\b")  # IT and US are no stop words
+TICKET = re.compile(r"\b(?!UTF|SHA|ISO|RFC|AES|GPT|COVID)[A-Z][A-Z0-9]{1,9}-\d{1,6}\b")
 _LONGEST_KEY = 300
 
 

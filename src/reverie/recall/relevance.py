@@ -37,7 +37,7 @@ _RELATIONS = {
 _MANNERS = frozenset(
     terms("tell know remind now currently please thanks hello hi hey ok okay yes no great good")
 )
-_NO_TOPIC = STOP_TERMS | _RELATIONS.keys() | _MANNERS
+_NO_TOPIC = STOP_TERMS.union(_RELATIONS, _MANNERS)
 _FACTS_OF_A_PERSON = 40
 _MOST_FACTS = 50
 _QUOTES_PER_EPISODE, _RANKED_QUOTES_PER_EPISODE = 3, 6
@@ -111,7 +111,9 @@ def _with_their_rivals(relevant: list[Hit], found: Found) -> list[Hit]:
     may_answer = found.query.is_question and max(found.answerability, default=0) >= ENOUGH
     if not (relevant or may_answer):
         return []
-    return [hit for hit in found.hits if hit in relevant or hit.score > found.hits[0].score - _NEAR_THE_BEST]
+    near = (hit for hit in found.hits if hit.score > found.hits[0].score - _NEAR_THE_BEST)
+    rivals = [hit for hit in near if not _NO_TOPIC.issuperset(terms(hit.quote))]
+    return [hit for hit in found.hits if hit in relevant or hit in rivals]
 
 
 def material_in(view: GraphView, hits: list[Hit], present: int) -> Material:

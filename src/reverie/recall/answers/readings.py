@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reverie.graph.linking import link, named_exactly
-from reverie.graph.names import Family, telling_words
+from reverie.graph.names import TICKET, Family, telling_words
 from reverie.graph.view import GraphView
 from reverie.language.passages import sentences
 from reverie.language.terms import terms
 from reverie.recall.answers.relations import OF_A_PERSON
 from reverie.recall.questions.asking import Asked, Asking
 from reverie.recall.search.searcher import Found
-from reverie.sleep.extract.names import KEY
 
 _HITS_THAT_DESCRIBE = 5
 _WAITING = re.compile(r"(?i) (?:waiting|blocked|stuck)$")
@@ -57,6 +56,7 @@ def _tickets_described(view: GraphView, subject: str, found: Found) -> list[set[
         keys[0]
         for hit in (found.hits[:_HITS_THAT_DESCRIBE] if wanted else ())
         for start, end in sentences(hit.quote)
-        if len(keys := KEY.findall(hit.quote[start:end])) == 1 and wanted <= set(terms(hit.quote[start:end]))
+        if len(keys := TICKET.findall(hit.quote[start:end])) == 1
+        and wanted <= set(terms(hit.quote[start:end]))
     ]
     return [entities for key in described if (entities := named_exactly(view.tx, key, [Family.THING]))]

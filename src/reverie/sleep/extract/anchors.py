@@ -6,9 +6,9 @@ The tagger can be sure of an act in words that never express one, and unsure of 
 import re
 from collections.abc import Iterable
 
+from reverie.graph.names import TICKET
 from reverie.sleep.extract import gate
 from reverie.sleep.extract.moves import SURE, Move, is_confident, is_plausible, overlaps
-from reverie.sleep.extract.names import KEY
 
 _EVEN = 0.5
 _LONG_POST = 400  # characters
@@ -88,7 +88,7 @@ def is_trusted(move: Move) -> bool:
         return True
     if move.act in ("decide", "drop"):
         return move.act == "decide" and _is_typical(move)
-    return bool(KEY.search(move.sentence)) or _is_typical(move)
+    return bool(TICKET.search(move.sentence)) or _is_typical(move)
 
 
 def has_usual_signal(move: Move) -> bool:
@@ -108,7 +108,9 @@ def mentions_any(acts: Iterable[str], text: str) -> bool:
 def _is_amid_much_else(move: Move) -> bool:
     """Long posts and busy rooms hold so many sentences that the tagger's rare slips outnumber the facts."""
     is_crowded = move.turn.is_in_crowd or len(move.turn.text) > _LONG_POST
-    return is_crowded and not KEY.search(move.sentence) and not any("@" in who for who in move.texts("who"))
+    return (
+        is_crowded and not TICKET.search(move.sentence) and not any("@" in who for who in move.texts("who"))
+    )
 
 
 def _is_typical(move: Move) -> bool:

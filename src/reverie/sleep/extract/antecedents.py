@@ -7,10 +7,10 @@ the reply, "Ben, could you take that on?", it does.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from reverie.graph.names import TICKET
 from reverie.models.tagger import Tagger
 from reverie.sleep.extract import gate
 from reverie.sleep.extract.moves import SURE, Move, Turn
-from reverie.sleep.extract.names import KEY
 
 _POINTING = frozenset({"take", "hold", "ask"})
 _THINGS = ("task", "asset")
@@ -32,7 +32,9 @@ def supply(turns: Sequence[Turn], moves: dict[int, list[Move]]) -> None:
 
 
 def _names_something(turn: Turn, moves: list[Move]) -> bool:
-    return bool(KEY.search(turn.text)) or any(role in move.frame.roles for move in moves for role in _THINGS)
+    return bool(TICKET.search(turn.text)) or any(
+        role in move.frame.roles for move in moves for role in _THINGS
+    )
 
 
 def _mention(earlier: Turn, pointing: Move) -> Move | None:

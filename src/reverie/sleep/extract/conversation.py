@@ -8,6 +8,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from reverie.assertions import ALIAS, Assertion, Mention, Span
+from reverie.graph.names import TICKET
 from reverie.moments import SECOND
 from reverie.sleep.extract import names
 from reverie.sleep.extract.moves import OFFER_REACH, Move, Turn
@@ -223,7 +224,7 @@ class Conversation:
         """A pronoun could be any of a list of three or more, or either of two tickets in its sentence."""
         source = candidates[0].last_raised
         if source is move.turn:
-            return move.act == "done" and len(set(names.KEY.findall(move.sentence))) > 1
+            return move.act == "done" and len(set(TICKET.findall(move.sentence))) > 1
         return sum(topic.last_raised is source for topic in candidates) > 2
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from reverie.graph.names import TICKET
 from reverie.language.likeness import is_english
 from reverie.language.passages import Range
 from reverie.models.tagger import Frame, Tagger
 from reverie.sleep.extract import bursts, gate
 from reverie.sleep.extract.mood import SUPPOSED
 from reverie.sleep.extract.moves import SURE, Move, Turn, is_confident
-from reverie.sleep.extract.names import KEY, stems
+from reverie.sleep.extract.names import stems
 from reverie.sleep.extract.people import People
 
 _LONGEST = 40  # characters
@@ -19,7 +20,7 @@ _DAY = re.compile(
     r"(?i)(?:by |on |the |this |next |end of )*(?:\d\d?(?:st|nd|rd|th)|\d\d?\w{0,2} [a-z]{3,9}"
     r"|[a-z]{3,9} \d\d?\w{0,2}|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|today|tomorrow|week|month)"
 )
-_THING = re.compile(rf"(?:[Tt]he|[Oo]ur)(?: [\w'-]+){{1,3}}|{KEY.pattern}")
+_THING = re.compile(rf"(?:[Tt]he|[Oo]ur)(?: [\w'-]+){{1,3}}|{TICKET.pattern}")
 _PERSON = re.compile(r"@\w[\w.-]*(?: [A-Z][\w'-]+)?|[A-Z][a-zà-ž'-]+(?: [A-Z][\w'-]+)?")
 _CORE = re.compile(r"\s*(.*?)[\s.!]*", re.DOTALL)
 _CORRECTION = re.compile(

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reverie.assertions import Mention
+from reverie.graph.names import TICKET
 from reverie.language.passages import Range
 from reverie.language.terms import STOP_WORDS, stem, words
 
 TASK = "task"
-KEY = re.compile(r"\b(?!UTF|SHA|ISO|RFC|AES|GPT|COVID)[A-Z][A-Z0-9]{1,9}-\d{1,6}\b")
 SYSTEM = re.compile(
     r"(?i)\bthe (?:(?!the )[\w-]+ ){1,2}"
     r"(?:service|system|api|app|pipeline|tool|module|server|database|portal)\b"
 )
 
-_KEY_OR_NUMBER = re.compile(rf"{KEY.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\.\d)")
+_KEY_OR_NUMBER = re.compile(rf"{TICKET.pattern}|(?<![\w.:/-])\d{{2,6}}(?![\w%:/-]|\.\d)")
 _LONGEST_NAME = 12  # words
 _DEBRIS = " \t\n.,;:!?-–—_•\"“”'‘’"
 _DETERMINER = re.compile(r"(?:my|our|your|his|her|their|this|that|these|those) +", re.IGNORECASE)
@@ -70,9 +70,9 @@ def thing(text: str, kind: str) -> Mention | None:
     found = words(text)
     if _NO_NAME.fullmatch(text) or len(found) > _LONGEST_NAME or "://" in text or not says_something(text):
         return None
-    if KEY.fullmatch(text.upper()) and (kind != "asset" or text.isupper()):
+    if TICKET.fullmatch(text.upper()) and (kind != "asset" or text.isupper()):
         return Mention(text, TASK)
-    if (key := KEY.match(text)) and text[key.end()] in " :" and kind != "asset":
+    if (key := TICKET.match(text)) and text[key.end()] in " :" and kind != "asset":
         return Mention(key[0], TASK)  # the rest describes it
     if kind == "asset":
         kind = _TYPES.get(found[-1]) or ("project" if found[0] == "project" else "system")
@@ -85,14 +85,14 @@ def says_something(text: str) -> bool:
 
 def keys_in(text: str, known: Iterable[str]) -> Iterator[tuple[str, Range]]:
     """The ticket keys in a text, with those of the known names that it calls by their number alone."""
-    by_number = {name.partition("-")[2]: name for name in known if KEY.fullmatch(name)}
+    by_number = {name.partition("-")[2]: name for name in known if TICKET.fullmatch(name)}
     for found in _KEY_OR_NUMBER.finditer(text):
         if key := by_number.get(found[0]) if found[0].isdigit() else found[0]:
             yield key, found.span()
 
 
 def is_key(name: Mention) -> bool:
-    return bool(KEY.fullmatch(name.text))
+    return bool(TICKET.fullmatch(name.text))
 
 
 def is_work(name: Mention) -> bool:

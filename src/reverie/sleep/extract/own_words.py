@@ -4,9 +4,9 @@ import re
 from itertools import dropwhile
 
 from reverie.assertions import Utterance
+from reverie.graph.names import TICKET
 from reverie.incoming import Origin
 from reverie.sleep.extract.moves import SHORT_EXCHANGE, Turn
-from reverie.sleep.extract.names import KEY
 from reverie.store.episodes import Transcript
 
 _BORROWED = re.compile(
@@ -27,7 +27,7 @@ _BORROWED = re.compile(
 _EMPHASIS = re.compile(r"[*`]")
 _OFF_TOPIC = re.compile(r"(?i)#?(?:random|off.?topic|water.?cooler|banter|memes?|jokes|fun|chit.?chat)")
 _TURNS_TO_WORK = re.compile(
-    rf"{KEY.pattern}|(?i:\b(?:(?:work|shop) (?:talk|thing|stuff|question|note|related)"
+    rf"{TICKET.pattern}|(?i:\b(?:(?:work|shop) (?:talk|thing|stuff|question|note|related)"
     r"|talk(?:ing)? (?:work|shop)|wrong (?:channel|place),? but|serious(?:ly)? (?:note|though|tho|question)"
     r"|(?:jokes?|joking) aside|while (?:i have|i.ve got) you|while you.?re (?:all )?here)\b)"
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reverie.assertions import FINISHED, Assertion, Mention
+from reverie.graph.names import TICKET
 from reverie.language.terms import words
 from reverie.moments import SECOND
 from reverie.sleep.extract import names, timing
@@ -96,7 +97,7 @@ def unblock(conversation: Conversation, move: Move) -> None:
 
 def need(conversation: Conversation, move: Move) -> None:
     """Also ends a dependency, for the act "unneed"."""
-    if names.KEY.match(move.sentence) and not _DEPENDING.search(move.signal):
+    if TICKET.match(move.sentence) and not _DEPENDING.search(move.signal):
         return  # a ticket's title describes a fault
     users = _antecedent(conversation, move, "on", "asset") or conversation.named(move, "asset")
     needed = conversation.named(move, "on", "asset", focus=False)
