@@ -110,6 +110,7 @@ class Tagger:
         labels = json.loads((folder / "labels.json").read_text("utf-8"))
         self._roles: list[str] = labels["roles"]
         self._acts: list[tuple[str, list[str]]] = list(labels["acts"].items())
+        self._read_again = lru_cache(maxsize=512)(self._read)  # an episode is read whole whenever it grows
 
     @staticmethod
     @once
@@ -121,7 +122,7 @@ class Tagger:
 
     def read_messages(self, texts: Sequence[str]) -> list[list[Frame]]:
         # One text a call: quantisation would make a text's scores depend on the others in its batch.
-        return on_every_core(self._read, texts)
+        return on_every_core(self._read_again, texts)
 
     def _read(self, text: str, *, is_question: bool = False) -> list[Frame]:
         frames: list[Frame] = []

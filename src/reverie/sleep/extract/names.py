@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from reverie.assertions import Mention
 from reverie.graph.names import TICKET
@@ -105,8 +106,9 @@ def is_errand(task: Mention) -> bool:
     return bool(_ERRAND.match(task.text))
 
 
-def stems(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+@lru_cache(maxsize=1024)  # each name in an episode is compared with all the others
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words(text) if word not in STOP_WORDS)
 
 
 def recalls(short: str, description: str) -> bool:
