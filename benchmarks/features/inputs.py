@@ -28,11 +28,12 @@ class Samples:
 
 
 class Inputs:
+    _fresh = count(_UNUSED_PROJECT)  # shared, so that no store gains from what was read for another
+
     def __init__(self, samples: Samples, memory: Memory, size: int, store: Path) -> None:
         self._samples, self._memory, self._store = samples, memory, store
         self._projects = size // MESSAGES_FOR_EACH_PROJECT
         self._chat = cycle(samples.chat)
-        self._fresh = count(_UNUSED_PROJECT)
         self._session = memory.agent.start_session().id
 
     def settle(self) -> None:
