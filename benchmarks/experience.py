@@ -1,6 +1,6 @@
-"""Does spreading activation help, does learning from outcomes, and what does a recorded tool call cost?
+"""Does spreading activation help, and does learning from outcomes?
 
-    python -m benchmarks.experience DATA_FOLDER [multihop] [locomo] [agent-runs] [speed]
+    python -m benchmarks.experience DATA_FOLDER [multihop] [locomo] [agent-runs]
 
 docs/experience.md has the method and the figures.
 """
@@ -8,15 +8,11 @@ docs/experience.md has the method and the figures.
 import argparse
 import gzip
 import json
-import tempfile
-import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
 from benchmarks import corpora
@@ -158,39 +154,7 @@ def agent_runs(folder: Path) -> None:
         )
 
 
-def speed(folder: Path) -> None:
-    """Medians on a store on disk, as the same tool calls are recorded over and over."""
-    runs = read_runs(folder)
-    calls, requests = cycle([call for run in runs for call in tool_calls(run)]), list(map(opening, runs))
-    with tempfile.TemporaryDirectory() as scratch, Memory(Path(scratch, "speed.db")) as memory:
-        agent, stored = memory.agent, 0
-        for request in requests:
-            memory.remember(request)
-        for size in (1_000, 10_000):
-            while stored < size:
-                session = agent.start_session(description=requests[stored // 20 % len(requests)]).id
-                stored += len([agent.log_action(session, *call) for call in islice(calls, 20)])
-            session = agent.start_session().id
-            recording = milliseconds([partial(agent.log_action, session, *c) for c in islice(calls, 200)])
-            memory.embed()
-            experience = milliseconds([partial(agent.search, request) for request in requests])
-            messages = milliseconds([partial(memory.search, request) for request in requests])
-            print(
-                f"{size:,} tool calls: record one {recording:.1f} ms, search experience {experience:.1f} ms, "
-                f"search {len(requests)} messages {messages:.1f} ms"
-            )
-
-
-def milliseconds(calls: Sequence[Callable[[], object]]) -> float:
-    times = []
-    for call in calls:
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return 1_000 * median(times)
-
-
-MEASURES = {"multihop": multihop, "locomo": locomo, "agent-runs": agent_runs, "speed": speed}
+MEASURES = {"multihop": multihop, "locomo": locomo, "agent-runs": agent_runs}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
