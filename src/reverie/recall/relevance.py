@@ -91,7 +91,7 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
     named = named_in(tx, found.query.text)
     periods = periods_near(view, named, present, _FACTS_OF_A_PERSON)
     periods = begun([*periods, *_stated_in(view, hits, present)], present)
-    rank = {hit.id: place for place, hit in reversed(list(enumerate(hits)))}
+    rank = _first_places(hits)
     asked = {predicate for term in found.query.terms for predicate in _RELATIONS.get(term.text, ())}
 
     def order(period: Period) -> tuple[float, ...]:
@@ -101,9 +101,12 @@ def material_for(view: GraphView, found: Found, present: int, pinned: Collection
 
     periods = sorted(periods, key=order)[:_MOST_FACTS]
     quoted = _with_replies(tx, hits, present)
-    ranks = {hit.id: place for place, hit in reversed(list(enumerate(quoted)))}
     excerpts = quotes_of(view, quoted, present, _RANKED_QUOTES_PER_EPISODE)
-    return Material(view.facts(periods, present), patterns_in(view, periods), excerpts, ranks)
+    return Material(view.facts(periods, present), patterns_in(view, periods), excerpts, _first_places(quoted))
+
+
+def _first_places(hits: list[Hit]) -> dict[int, int]:
+    return {hit.id: place for place, hit in reversed(list(enumerate(hits)))}
 
 
 def _with_their_rivals(relevant: list[Hit], found: Found) -> list[Hit]:

@@ -11,7 +11,7 @@ from reverie.errors import NotFoundError, ServiceError
 from reverie.records import StoredMessage
 from reverie.store import authorship, fingerprints
 from reverie.store.changes import Consumer
-from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand, may_have_object
+from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand
 from reverie.store.scale import following
 from reverie.store.schema import channels, forgotten, messages, people, revisions
 from reverie.store.transaction import AnyRow, Transaction, chunks
@@ -170,10 +170,8 @@ def threads_among(tx: Transaction, channel_id: int, keys: Iterable[str]) -> set[
 
 
 def remove_revisions(tx: Transaction, ids: Collection[int]) -> None:
-    if Consumer.BUCKET in following.keys(tx):
-        for place in (messages.c.id, revisions.c.message_id):
-            long = select(place).where(place.in_(ids), may_have_object(place.table.c.text))
-            following.announce(tx, [Consumer.BUCKET], tx.values(long))
+    following.announce_long_texts(tx, messages.c.text, messages.c.id, ids)
+    following.announce_long_texts(tx, revisions.c.text, revisions.c.message_id, ids)
     tx.run(delete(revisions).where(revisions.c.message_id.in_(ids)))
 
 

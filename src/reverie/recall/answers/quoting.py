@@ -13,6 +13,7 @@ from reverie.language.terms import STOP_TERMS, terms
 from reverie.recall.questions.cues import DENIAL, FIRST_PERSON, UNSETTLED, courses_in
 from reverie.recall.questions.kinds import Kind, holds, is_always_said, kind_asked, sort_asked
 from reverie.recall.search.answerability import ENOUGH
+from reverie.recall.search.evidence import shares
 from reverie.recall.search.matching import match
 from reverie.recall.search.query import Query
 from reverie.recall.search.searcher import Found
@@ -82,6 +83,10 @@ def share_said(query: Query, text: str) -> float:
     return float(_covers(query, [terms(text)]).sum())
 
 
+def tells_enough(text: str) -> bool:
+    return len(set(terms(text)) - STOP_TERMS) >= _ENOUGH_TOLD
+
+
 def is_of_sort(query: Query, text: str) -> bool:
     """Talk of where the offsite is does not say which hotel."""
     sort, said = sort_asked(query), set(terms(text))
@@ -128,7 +133,7 @@ def _explains(query: Query, quote: str, hit: Hit, lead_up: list[Hit]) -> bool:
     if holds(Kind.REASON, quote):
         return share_said(query, " ".join(each.text for each in (*before, hit))) >= _ON_TOPIC
     prompts = (each.text for each in before if each.author == hit.author or "?" in each.text or opening)
-    return len(set(terms(quote)) - STOP_TERMS) >= _ENOUGH_TOLD and any(
+    return tells_enough(quote) and any(
         share_said(query, f"{prompt} {opening}") >= _ON_TOPIC for prompt in ("", *prompts)
     )
 
@@ -136,7 +141,7 @@ def _explains(query: Query, quote: str, hit: Hit, lead_up: list[Hit]) -> bool:
 def _covers(query: Query, texts: list[list[str]]) -> np.ndarray:
     rarity = np.array([term.weight * (not term.is_name) for term in query.terms])
     closest = match(query, [f" {' '.join(each)} " for each in texts]).closest
-    covers: np.ndarray = closest * rarity / max(rarity.sum(), 1e-6)
+    covers: np.ndarray = closest * shares(rarity)
     return covers
 
 

@@ -30,8 +30,8 @@ def readings(view: GraphView, asked: Asked, found: Found) -> Iterator[tuple[Aski
         and (people := _who_waits(view, asked.subject))
     ):
         asking, linked = replace(asking, via="work"), people
-    elif not linked and family is Family.THING and telling_words(asked.subject):
-        linked = _tickets_described(view, asked.subject, found)[:1]
+    elif not linked and family is Family.THING and (wanted := telling_words(asked.subject)):
+        linked = _tickets_described(view, wanted, found)[:1]
     yield from ((asking, entities) for entities in linked)
     # "The service that checkout needs for refunds" names two things, and only one has such a link.
     for phrase in asked.phrases if asking.via else ():
@@ -49,12 +49,11 @@ def _who_waits(view: GraphView, subject: str) -> list[set[str]]:
     return link(view.tx, _WAITING.sub("", subject), Family.PARTY)[:1]
 
 
-def _tickets_described(view: GraphView, subject: str, found: Found) -> list[set[str]]:
+def _tickets_described(view: GraphView, wanted: frozenset[str], found: Found) -> list[set[str]]:
     """Those who work on a ticket know it by its number, and others by the sentence that opened it."""
-    wanted = telling_words(subject)
     described = [
         keys[0]
-        for hit in (found.hits[:_HITS_THAT_DESCRIBE] if wanted else ())
+        for hit in found.hits[:_HITS_THAT_DESCRIBE]
         for start, end in sentences(hit.quote)
         if len(keys := TICKET.findall(hit.quote[start:end])) == 1
         and wanted <= set(terms(hit.quote[start:end]))

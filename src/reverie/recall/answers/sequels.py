@@ -4,8 +4,7 @@ from datetime import UTC, timedelta
 
 from reverie import moments
 from reverie.incoming import Origin
-from reverie.language.terms import STOP_TERMS, terms
-from reverie.recall.answers.quoting import LONGEST_ANSWER
+from reverie.recall.answers.quoting import LONGEST_ANSWER, tells_enough
 from reverie.recall.questions.cues import UNSETTLED
 from reverie.recall.search.searcher import Found
 from reverie.records import Citation
@@ -14,7 +13,6 @@ from reverie.store.transaction import Transaction
 
 _REACH = 3  # messages
 _PAUSE = timedelta(minutes=20)
-_ENOUGH_TOLD = 3  # terms
 
 
 def with_sequel(
@@ -39,6 +37,6 @@ def sequel(tx: Transaction, message_id: int, until: int) -> Citation | None:
         return None
     if (at := following.at) and (moments.from_datetime(at, UTC) > until or at - (said.at or at) > _PAUSE):
         return None
-    if len(set(terms(following.text)) - STOP_TERMS) < _ENOUGH_TOLD or UNSETTLED.search(following.text):
+    if not tells_enough(following.text) or UNSETTLED.search(following.text):
         return None
     return None if assertions.citing(tx, [following.id]) else Citation.of(following, following.text.strip())

@@ -94,17 +94,15 @@ def graph_fits(tx: Transaction, graph: GraphAnswer, asked: Asked, query: Query) 
     kind = kind_asked(query)
     if kind in (Kind.PRICE, Kind.NUMBER) and not any(holds(kind, each.quote) for each in graph.citations):
         return False
-    talk = messages.around(tx, graph.citations[0].message_id, _NEARBY)
-    return is_of_sort(query, " ".join(message.text for message in talk))
+    return is_of_sort(query, _talk_around(tx, graph.citations[0]))
 
 
 def is_borne_out(tx: Transaction, quote: Citation, found: Found) -> bool:
     """In a team's talk something is always on the topic, so the words around it must cover the question."""
     if not found.is_crowd:
         return True
-    talk = messages.around(tx, quote.message_id, _NEARBY)
     chance = found.answerability[[hit.id for hit in found.hits].index(quote.message_id)]
-    return (share_said(found.query, " ".join(message.text for message in talk)) + chance) / 2 >= _MOSTLY
+    return (share_said(found.query, _talk_around(tx, quote)) + chance) / 2 >= _MOSTLY
 
 
 def fact_fits(fact: Period, asked: Asked | None, query: Query) -> bool:
@@ -154,6 +152,10 @@ def _newest_word_first(quotes: list[Citation], found: Found) -> list[Citation]:
     return list(dict.fromkeys([*newer[:1], *quotes]))
 
 
+def _talk_around(tx: Transaction, quote: Citation) -> str:
+    return " ".join(message.text for message in messages.around(tx, quote.message_id, _NEARBY))
+
+
 def _covers(text: str, found: Found, asked: Asked) -> float:
     return decisions.coverage(decisions.topic_of(asked.subject, found), set(terms(text)))
 
@@ -180,7 +182,7 @@ def _states_relation(quote: Citation, found: Found, asked: Asked) -> bool:
     before, _, after = masked.partition(_SUBJECT)
     where = {"needs": after, "users": before}.get(act, masked)
     return act not in _CUES or (
-        (bool(_CUES[act].search(where)) or (uses_its_verb and where is masked))
+        (bool(_CUES[act].search(where)) or (uses_its_verb and where == masked))
         and not _NOT_SO_NOW.search(quote.quote)
         and (act != "deadline" or mentions_time(quote.quote))
     )

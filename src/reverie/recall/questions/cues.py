@@ -13,6 +13,8 @@ GIVES_REASON = Pattern(
     r"(?i)\b(?:because|since|reason|caused?|due to|thanks to|turn(?:s|ed) out|cos|bc|otherwise)\b"
     r"|, (?:so|as)\b|\bso (?:that|we)\b|\bas (?:we|it|they)\b|[:;—]\s|\s[-–]\s"
 )
+OPENING = r"(?:^|[.!?,] )\W*"  # of a question or one of its clauses
+ASKS_WHO = rf"{OPENING}(?:who|whose|whom|whos)\b"
 FIRST_PERSON = Pattern(r"(?i:\b(?:i|me|my|mine|myself|im|ive)\b)")
 
 _ENDS = Pattern(

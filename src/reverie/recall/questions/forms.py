@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from reverie.language.passages import Range
 from reverie.language.patterns import Pattern
-from reverie.recall.questions.cues import courses_in
+from reverie.recall.questions.cues import ASKS_WHO, courses_in
 
 
 class Form(NamedTuple):
@@ -80,7 +80,7 @@ _NOUNS = {
         "blocker": "blockers?",
     }.items()
 }
-_ASKS_WHO = Pattern(r"(?i)(?:^|[.!?,] )\W*(?:who|whose|whom|whos)\b")
+_ASKS_WHO = Pattern(f"(?i){ASKS_WHO}")
 _ASKS_WHEN = Pattern(r"(?i)^\W*when\b")
 _ASKS_WHEN_IT_HAPPENED = Pattern(r"(?i)^\W*when did\b(?!.*\b(?:need|ha[vd]e? to|promise|expect|plan|want))")
 _WHETHER = {

@@ -6,7 +6,7 @@ from reverie.graph.names import KIND_WORDS
 from reverie.language.dates import mentions_time
 from reverie.language.patterns import Pattern
 from reverie.language.terms import STOP_TERMS, terms
-from reverie.recall.questions.cues import FIRST_PERSON, GIVES_REASON
+from reverie.recall.questions.cues import ASKS_WHO, FIRST_PERSON, GIVES_REASON, OPENING
 from reverie.recall.search.query import Query, Wanted
 
 
@@ -21,7 +21,6 @@ class Kind(Enum):
     NAME = auto()
 
 
-_OPENING = r"(?:^|[.!?,] )\W*"
 _ASKS = {
     kind: Pattern(f"(?i){asks}")
     for kind, asks in {
@@ -30,8 +29,8 @@ _ASKS = {
         Kind.FREQUENCY: r"\bhow (?:often|frequently)\b",
         Kind.NUMBER: r"\bhow (?:many|much|big|old|large|heavy|fast|far|high|long (?:is|are))\b"
         r"|\b(?:a|the|any) (?:\w+ )?(?:limit|cap|max(?:imum)?|min(?:imum)?)\b",
-        Kind.PERSON: rf"{_OPENING}(?:who|whose|whom|whos)\b",
-        Kind.PLACE: rf"{_OPENING}where\b",
+        Kind.PERSON: ASKS_WHO,
+        Kind.PLACE: rf"{OPENING}where\b",
     }.items()
 }
 _NUMBER = (
@@ -67,7 +66,7 @@ _DATE_OR_EMOJI = Pattern(
 )
 _OF_THE_PAST = Pattern(r"(?i)\b(?:did|was|were|ago)\b")
 _SORT = Pattern(
-    rf"(?i){_OPENING}(?:which|what) ((?:[\w-]+ ){{1,3}}?)(?:is|are|was|were|do|does|did|has|have)\b"
+    rf"(?i){OPENING}(?:which|what) ((?:[\w-]+ ){{1,3}}?)(?:is|are|was|were|do|does|did|has|have)\b"
 )
 _ANY_SORT = (
     STOP_TERMS

@@ -23,9 +23,7 @@ class Matches(NamedTuple):
     counts: Floats
     closest: Floats  # from 0 to 1: how near in meaning its nearest term is
     phrasing: Floats  # the share of the query's pairs of adjacent terms that it holds
-    content: tuple[
-        Ints, Ints
-    ]  # each use of a term that is no stop word: its passage, and a number for the term
+    content: tuple[Ints, Ints]  # each use of a term that is no stop word: its passage, and its number
 
     def keyword_strength(self, group: Group) -> Floats:
         """BM25's part for each term, before its weight: 1 for one use in a passage of the usual length."""

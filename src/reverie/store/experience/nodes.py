@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from reverie.moments import DAY
 from reverie.store.changes import Consumer
-from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand, may_have_object
+from reverie.store.movable_text import LONG_TEXT_BYTES, as_stored, at_hand
 from reverie.store.scale import following
 from reverie.store.schema import experience, nodes
 from reverie.store.transaction import AnyRow, Transaction, chunks
@@ -185,8 +185,7 @@ def steps(tx: Transaction, session_ids: Collection[int]) -> list[StoredNode]:
 
 
 def outlines(tx: Transaction, session_ids: Collection[int]) -> list[Step]:
-    query = tx.visible(_STEPS, experience.c.channel_id)
-    return [Step(*row) for some in chunks(session_ids) for row in tx.rows(query, among=some)]
+    return [Step(*row) for row in _among(tx, _STEPS, session_ids)]
 
 
 def last_step(tx: Transaction, session_id: int) -> int | None:
@@ -244,9 +243,7 @@ def _is_long(node: StoredNode) -> bool:
 def _announce(tx: Transaction, ids: Collection[int]) -> None:
     """Before they are overwritten or removed."""
     following.announce(tx, [Consumer.NEO4J], ids)
-    if Consumer.BUCKET in following.keys(tx):
-        long = select(experience.c.id).where(experience.c.id.in_(ids), may_have_object(experience.c.content))
-        following.announce(tx, [Consumer.BUCKET], tx.values(long))
+    following.announce_long_texts(tx, experience.c.content, experience.c.id, ids)
 
 
 def _as_node(node: StoredNode) -> dict[str, Any]:

@@ -7,10 +7,11 @@ what the copy must catch up with, whether or not that process is configured to r
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Column, bindparam, delete, select
 
 from reverie.store import changes
 from reverie.store.changes import Change, Consumer
+from reverie.store.movable_text import may_have_object
 from reverie.store.schema import changes as log
 from reverie.store.transaction import Transaction
 
@@ -74,3 +75,10 @@ def next_batch(tx: Transaction, consumer: Consumer, size: int) -> list[Change]:
 def _record(tx: Transaction, consumers: Collection[Consumer], items: Iterable[int]) -> None:
     if consumers:
         changes.record(tx, consumers, {item: int(item == EVERYTHING) for item in items})
+
+
+def announce_long_texts(tx: Transaction, text: Column[str], owner: Column[int], ids: Collection[int]) -> None:
+    """Those of these owners whose text the bucket may hold, before it is overwritten or removed."""
+    if Consumer.BUCKET in keys(tx):
+        long = select(owner).where(owner.in_(ids), may_have_object(text))
+        announce(tx, [Consumer.BUCKET], tx.values(long))
